@@ -1,0 +1,26 @@
+"""The dashboard's entry point: navigation around the pages."""
+
+import streamlit as st
+
+from privcore.resources import APP_FOLDER
+from privcore.ui.widgets import problems_shown
+
+PAGES = APP_FOLDER / "pages"
+
+
+def main() -> None:
+    st.set_page_config(page_title="privcore", layout="wide")
+    st.logo(APP_FOLDER / "data" / "logo.svg", size="large")
+    # Emoji, because Streamlit fetches a Material page icon from the web.
+    pages = [
+        st.Page(PAGES / "overview.py", title="Overview", icon="📋", default=True),
+        st.Page(PAGES / "anonymity.py", title="Anonymity", icon="👥", url_path="anonymity"),
+    ]
+    page = st.navigation(pages, position="top")
+    st.html("<style>.stMainBlockContainer { padding: 4.5rem 3rem; max-width: 84rem; }</style>")
+    with problems_shown():
+        page.run()
+
+
+# With a plain script, a first visit to /anonymity would run that page alone and skip main().
+app = st.App(main)

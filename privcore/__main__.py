@@ -1,0 +1,5 @@
+import sys
+
+from privcore.cli import main
+
+sys.exit(main())

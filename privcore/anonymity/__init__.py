@@ -1,0 +1,1 @@
+"""k-anonymity: audit a table, generalize it and release it."""

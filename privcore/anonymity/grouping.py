@@ -1,0 +1,60 @@
+"""Number the distinct combinations of integer codes: the one group-by everything else uses."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from privcore.tables.table import Column, Ints
+
+_KEY_LIMIT = 2**62
+
+
+class Groups(NamedTuple):
+    """Each item's group, a number below `size`."""
+
+    ids: Ints
+    size: int
+
+    @classmethod
+    def of(cls, column: Column) -> "Groups":
+        return cls(column.codes, len(column.values))
+
+    def total(self, weights: Ints | None = None) -> Ints:
+        return np.bincount(self.ids, weights, self.size).astype(np.int64, copy=False)
+
+    def members(self) -> Ints:
+        """One item of each group. The groups must be dense."""
+        items = np.empty(self.size, dtype=np.intp)
+        items[self.ids] = np.arange(len(self.ids))
+        return items
+
+
+def densify(groups: Groups) -> Groups:
+    """Renumber so that every number is in use."""
+    ids, size = groups
+    if size > 6 * len(ids) + 4096:
+        dense, distinct = pd.factorize(ids)
+        return Groups(dense, len(distinct))
+    used = np.zeros(size, dtype=bool)
+    used[ids] = True
+    distinct = used.nonzero()[0]
+    numbers = np.empty(size, dtype=np.intp)
+    numbers[distinct] = np.arange(len(distinct))
+    return Groups(numbers.take(ids), len(distinct))
+
+
+def combine(parts: Iterable[Groups], length: int) -> Groups:
+    """Dense groups of the items that agree in every part, however many parts there are."""
+    ids: Ints = np.zeros(length, dtype=np.int64)
+    size = 1
+    for part in parts:
+        if part.size == 1:
+            continue
+        if size * part.size >= _KEY_LIMIT:
+            ids, size = densify(Groups(ids, size))
+        ids *= part.size
+        ids += part.ids
+        size *= part.size
+    return densify(Groups(ids, size))

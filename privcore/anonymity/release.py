@@ -1,0 +1,92 @@
+"""Make the file to hand over, and audit it again from its own bytes."""
+
+import os
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from privcore.anonymity.audit import Audit
+from privcore.anonymity.classes import Classes
+from privcore.anonymity.frequency import Sensitive, count_rows, meaning
+from privcore.anonymity.grouping import Groups
+from privcore.anonymity.outcome import Outcome
+from privcore.errors import BadInput, Refused
+from privcore.tables.table import Column, Ints, Table
+from privcore.tables.writing import (
+    Format,
+    as_stored,
+    check_row_count,
+    inert,
+    read_written,
+    write_table,
+)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Export:
+    data: bytes
+    file_format: Format
+    audit: Audit  # Of `data`.
+
+
+def check_exportable(outcome: Outcome, file_format: Format) -> None:
+    study = outcome.study
+    if len(study.roles.identifiers) == len(study.table.columns):
+        raise BadInput("Every column is an identifier, so nothing is left. Change a role.")
+    if not outcome.kept.any():
+        raise Refused("No row would be left. Generalize further, or lower the target.")
+    check_row_count(len(study.table) - outcome.suppressed_rows, file_format)
+
+
+def export(outcome: Outcome, file_format: Format) -> Export:
+    check_exportable(outcome, file_format)
+    rows = outcome.kept_rows
+    # Row order can link a release to its source, so the shuffle must not be repeatable.
+    rows = rows[np.argsort(np.frombuffer(os.urandom(8 * len(rows)), dtype=np.uint64))]
+    table = outcome.shown(rows)
+    data = write_table(table, file_format)
+    written = read_written(data, file_format)
+    if len(written) != len(table.columns) or len(written[0].codes) != len(rows):
+        raise _unverified()
+    columns = [_as_meant(c, meant) for c, meant in zip(written, table.columns, strict=True)]
+    classes = _recount(outcome, columns, rows)
+    audit = outcome.study.audit(classes, outcome.protection.k)
+    broken = outcome.meets_target and outcome.protection.failing(classes).any()
+    if broken or audit.k < outcome.audit.k:
+        raise _unverified()
+    return Export(data, file_format, audit)
+
+
+def _unverified() -> Refused:
+    return Refused("The written file did not pass its second audit. Try another file format.")
+
+
+def _as_meant(written: Column, meant: Column) -> Column:
+    """Undo the file's own spelling, so that values can be matched with the input's."""
+    spellings = {spell(v): v for spell in (inert, as_stored, str) for v in meant.values}
+    return written.relabel(spellings.get(value, value) for value in written.values).renamed(
+        meant.name
+    )
+
+
+def _recount(outcome: Outcome, columns: list[Column], rows: Ints) -> Classes:
+    """The file's classes. Who is who, and the distribution for t, come from the input."""
+    study = outcome.study
+    if study.roles.person is not None:
+        columns = [*columns, study.table[study.roles.person].take(rows)]
+    frequency, _ = count_rows(Table(tuple(columns)), study.roles)
+    pairs = zip(frequency.sensitive, study.frequency.sensitive, strict=True)
+    frequency = replace(frequency, sensitive=tuple(_against(*pair) for pair in pairs))
+    cells = len(frequency.counts)
+    return Classes(frequency, Groups(np.arange(cells), cells))
+
+
+def _against(written: Sensitive, source: Sensitive) -> Sensitive:
+    """The file's tally, numbered by the input's values."""
+    codes = {meaning(v, source.ordered): code for code, v in enumerate(source.values)}
+    try:
+        found = [codes[meaning(value, source.ordered)] for value in written.values]
+    except (KeyError, ArithmeticError):
+        raise _unverified() from None
+    values = np.array(found)[written.tally.values]
+    return replace(source, tally=replace(written.tally, values=values, distinct=len(codes)))

@@ -1,0 +1,91 @@
+"""Flags that several commands share: how to read a table, and its columns' roles."""
+
+import argparse
+import csv
+from collections.abc import Iterable
+from dataclasses import fields
+
+from privcore.api import Columns, read_table
+from privcore.cli.output import tell
+from privcore.errors import BadInput
+from privcore.tables.delimited import SEPARATORS
+from privcore.tables.reading import ReadOptions
+from privcore.tables.table import Table
+
+
+def add_table(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("table", metavar="TABLE", help="a CSV, TSV, xlsx, xls or Parquet file")
+    group = parser.add_argument_group("reading (detected unless given)")
+    group.add_argument("--sheet", metavar="NAME")
+    group.add_argument("--encoding", metavar="NAME")
+    group.add_argument("--separator", metavar="CHAR", type=_separator, help='or a name, as "tab"')
+    group.add_argument("--header-row", type=int, metavar="N", help="from 1; 0 for no header")
+    group.add_argument("--decimal", choices=(".", ","), metavar="MARK", help='"." or ","')
+    group.add_argument("--date-order", choices=("day-first", "month-first"))
+
+
+def _separator(text: str) -> str:
+    return ({name: char for char, name in SEPARATORS.items()} | {r"\t": "\t"}).get(text, text)
+
+
+def read(args: argparse.Namespace) -> Table:
+    table = read_table(args.table, **{f.name: getattr(args, f.name) for f in fields(ReadOptions)})
+    for note in table.notes:
+        tell(f"Note: {note}")
+    return table
+
+
+def add_roles(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("column roles (suggested unless given)")
+    for flag, meaning in (
+        ("--quasi", "what outsiders could know; unnamed columns then become ordinary"),
+        ("--sensitive", "what must not be learned about a person"),
+        ("--identifier", "columns to drop"),
+        ("--keep", "suggested identifiers to release all the same"),
+    ):
+        group.add_argument(flag, action="append", metavar="A,B", help=meaning)
+    group.add_argument("--person", metavar="COLUMN", help="size classes by people, not rows")
+    group.add_argument("--hierarchies", metavar="FOLDER", help="files in ARX's format")
+    group.add_argument(
+        "--generalize",
+        action="append",
+        metavar="COLUMN=LEVEL",
+        help="band:20, prefix:2, round:1, date:year, level:3 or *",
+    )
+
+
+def columns(args: argparse.Namespace, table: Table) -> Columns:
+    return Columns(
+        quasi=None if args.quasi is None else split(args.quasi, table.names),
+        sensitive=split(args.sensitive, table.names),
+        identifier=split(args.identifier, table.names),
+        keep=split(args.keep, table.names),
+        person=args.person,
+        hierarchies=args.hierarchies,
+        generalize=assignments(args.generalize, "age=band:20"),
+    )
+
+
+def split(lists: Iterable[str] | None, whole: Iterable[str] = ()) -> list[str]:
+    """The items of comma-separated lists. A name in `whole` may itself hold commas."""
+    whole = set(whole)
+    return [
+        item.strip()
+        for text in lists or ()
+        for item in (
+            [text]
+            if text in whole
+            else next(csv.reader([text.replace("，", ",").replace("\n", " ")]))
+        )
+        if item.strip()
+    ]
+
+
+def assignments(texts: Iterable[str] | None, example: str) -> dict[str, str]:
+    pairs = {}
+    for text in texts or ():
+        name, _, value = text.rpartition("=")
+        if not name or not value:
+            raise BadInput(f'"{text}" should look like {example}.')
+        pairs[name] = value.strip()
+    return pairs

@@ -1,0 +1,44 @@
+"""Print for people and for programs."""
+
+import argparse
+import json
+import re
+import sys
+from collections.abc import Iterable
+from typing import TypeAlias
+
+Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def say(text: str = "") -> None:
+    """Print to standard output. Text from a file must not be able to steer the terminal."""
+    print(_CONTROL.sub("?", text))
+
+
+def tell(text: str) -> None:
+    print(_CONTROL.sub("?", text), file=sys.stderr)
+
+
+def say_json(document: object) -> None:
+    print(json.dumps(document), flush=True)
+
+
+def say_pairs(pairs: Iterable[tuple[str, str]]) -> None:
+    pairs = list(pairs)
+    width = max((len(name) for name, _ in pairs), default=0)
+    say("".join(f"\n  {name:<{width}}  {value}" for name, value in pairs))
+
+
+class ProgressLines:
+    """Reports each tenth of a long job on standard error."""
+
+    def __init__(self, doing: str) -> None:
+        self._doing = doing
+        self._tenths = 0
+
+    def __call__(self, done: float) -> None:
+        if int(done * 10) > self._tenths:
+            self._tenths = int(done * 10)
+            tell(f"{self._doing}: {10 * self._tenths}%")

@@ -1,0 +1,67 @@
+"""Serve the dashboard on this computer alone."""
+
+import argparse
+import os
+import signal
+import socket
+import subprocess
+import sys
+import threading
+import time
+import webbrowser
+
+from privcore.errors import BadInput
+from privcore.resources import APP_FOLDER
+
+_LOOPBACK = "127.0.0.1"
+_PORTS = range(8501, 8601)
+
+
+def register(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--port", type=int, metavar="N", help="default: the first free from 8501")
+    parser.add_argument("--headless", action="store_true", help="do not open a browser")
+    parser.set_defaults(run=_serve)
+
+
+def _serve(args: argparse.Namespace) -> int:
+    port = _free_port(args.port)
+    command = [
+        *(sys.executable, "-P", "-m", "streamlit", "run", str(APP_FOLDER / "app.py")),
+        # Flags outrank the user's own Streamlit settings and environment.
+        f"--server.address={_LOOPBACK}",
+        f"--server.port={port}",
+        "--server.headless=true",
+        "--browser.gatherUsageStats=false",
+    ]
+    if args.headless and os.name == "posix":
+        os.execv(sys.executable, command)  # So that a signal to this process stops the server.
+    return _run(command, None if args.headless else port)
+
+
+def _run(command: list[str], browser_port: int | None) -> int:
+    with subprocess.Popen(command) as server:
+        signal.signal(signal.SIGTERM, lambda *_: server.terminate())
+        if browser_port:
+            threading.Thread(target=_open_browser, args=(browser_port,), daemon=True).start()
+        return server.wait()
+
+
+def _free_port(wanted: int | None) -> int:
+    if wanted is not None and not 0 < wanted < 65536:
+        raise BadInput("The port must be between 1 and 65535.")
+    for port in _PORTS if wanted is None else [wanted]:
+        try:
+            socket.create_server((_LOOPBACK, port)).close()
+        except OSError:
+            continue
+        return port
+    raise BadInput(f"Port {port} is in use. Choose another with --port.")
+
+
+def _open_browser(port: int) -> None:
+    for _ in range(300):
+        with socket.socket() as probe:
+            if probe.connect_ex((_LOOPBACK, port)) == 0:
+                webbrowser.open(f"http://{_LOOPBACK}:{port}")
+                return
+        time.sleep(0.1)

@@ -1,0 +1,129 @@
+"""Plotly charts of risk and of what protection costs."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import plotly.graph_objects as go
+
+from privcore.anonymity.exposure import Step
+from privcore.anonymity.outcome import Outcome
+from privcore.anonymity.utility import SuppressedGroup
+from privcore.present import text
+from privcore.present.style import CAUTION, NEUTRAL, PROTECTED, RISK, TONES, figure
+from privcore.present.verdicts import size_buckets
+
+
+def class_sizes(outcome: Outcome) -> go.Figure:
+    buckets = size_buckets(outcome)
+    traces = [
+        go.Bar(
+            x=[label for label, _ in bars],
+            y=[rows for _, rows in bars],
+            name=name,
+            marker_color=TONES[tone],
+            texttemplate="%{y:,}",
+            textposition="outside",
+            cliponaxis=False,
+            hovertemplate="%{y:,} rows in classes of %{x}<extra></extra>",
+        )
+        for tone, name in (
+            ("risk", "Unique"),
+            ("caution", f"Others under k = {outcome.protection.k}"),
+            ("met", "Large enough"),
+        )
+        if (bars := [(label, rows) for label, rows, own in buckets if own == tone])
+    ]
+    return figure(*traces, x="Class size", y="Rows", xaxis_type="category", barmode="stack")
+
+
+def _ranking(labels: Sequence[str], *traces: go.Bar, x: str, **layout: Any) -> go.Figure:
+    """Bars from top to bottom. Positions are numbers, so equal labels stay apart."""
+    axis = {"tickvals": list(range(len(labels))), "ticktext": list(labels), "autorange": "reversed"}
+    height = max(280, 90 + 26 * len(labels))
+    return figure(*traces, x=x, height=height, yaxis=axis, barmode="stack", **layout)
+
+
+def drivers(steps: Sequence[Step], rows: int, target_k: int) -> go.Figure:
+    labels = [("+ " if n else "") + text.plotly(step.column, 24) for n, step in enumerate(steps)]
+    unique = [step.unique_rows for step in steps]
+    small = [max(step.rows_at_risk - step.unique_rows, 0) for step in steps]
+    traces = [
+        go.Bar(
+            x=counts,
+            name=name,
+            marker_color=colour,
+            orientation="h",
+            text=[f"{n:,}" if n else "" for n in counts],
+            textangle=0,
+            hoverinfo="x+name",
+        )
+        for counts, name, colour in (
+            (unique, "Unique", RISK),
+            (small, f"Others under k = {target_k}", CAUTION),
+        )
+    ]
+    return _ranking(labels, *traces, x="Rows", xaxis_range=[0, rows])
+
+
+def frontier(options: Sequence[Outcome], current: Outcome) -> go.Figure:
+    best = go.Scatter(
+        x=[option.protection.k for option in options],
+        y=[1 - option.loss for option in options],
+        customdata=[[n, option.suppressed_rows] for n, option in enumerate(options)],
+        name="Best release for each k (click one)",
+        mode="lines+markers",
+        marker={"size": 13, "color": PROTECTED},
+        unselected={"marker": {"opacity": 1}},
+        hovertemplate="k = %{x}: keeps %{y:.1%}, leaves out %{customdata[1]:,} rows<extra></extra>",
+    )
+    reached = current.protection.k if current.meets_target else max(current.audit.k, 1)
+    chosen = go.Scatter(
+        x=[reached],
+        y=[1 - current.loss],
+        name="Your choice",
+        mode="markers",
+        marker={
+            "size": 24,
+            "symbol": "diamond-open",
+            "line": {"width": 3},
+            "color": PROTECTED if current.meets_target else RISK,
+        },
+        unselected={"marker": {"opacity": 1}},
+        hoverinfo="skip",
+    )
+    ticks = sorted({1, reached, *(option.protection.k for option in options)})
+    return figure(
+        best,
+        chosen,
+        x="k: everyone hides among at least this many",
+        y="Information kept",
+        height=320,
+        xaxis={"type": "log", "tickvals": ticks},
+        yaxis={"tickformat": ".0%", "range": [0, 1.08]},
+        hovermode="closest",
+    )
+
+
+def distribution(bars: Sequence[tuple[str, int]], *, released: bool) -> go.Figure:
+    labels = [text.plotly(text.value(label), 20) for label, _ in bars]
+    bar = go.Bar(
+        y=[rows for _, rows in bars],
+        customdata=labels,
+        marker_color=PROTECTED if released else NEUTRAL,
+        hovertemplate="%{customdata}: %{y:,} rows<extra></extra>",
+    )
+    step = len(bars) // 16 + 1
+    axis = {"tickvals": list(range(0, len(bars), step)), "ticktext": labels[::step]}
+    return figure(bar, x="After" if released else "Before", y="Rows", xaxis=axis)
+
+
+def hardest_hit(groups: Sequence[SuppressedGroup]) -> go.Figure:
+    labels = [text.plotly(f"{group.column}: {text.value(group.label)}") for group in groups]
+    bar = go.Bar(
+        x=[group.share for group in groups],
+        text=[f"{group.suppressed:,} of {group.rows:,}" for group in groups],
+        orientation="h",
+        marker_color=CAUTION,
+        hoverinfo="skip",
+    )
+    return _ranking(labels, bar, x="Share of the group's rows left out", xaxis_tickformat=".0%")

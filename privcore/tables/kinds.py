@@ -1,0 +1,62 @@
+"""Tell ages, numbers, codes, dates, coordinates and categories apart."""
+
+import re
+
+from privcore.tables.dates import parse_date
+from privcore.tables.lexicon import Kind, header_concept, header_has, words
+from privcore.tables.numbers import parse_number, parse_quantity, usual_unit
+from privcore.tables.recognizers import is_coordinate, is_postcode
+from privcore.tables.spelling import mostly
+from privcore.tables.table import Column
+
+_CODE = re.compile(r"(?=.*[0-9])[A-Za-z0-9][A-Za-z0-9 ._/-]{1,39}")
+_RANGE = re.compile(r"[0-9]{1,3} ?- ?[0-9]{1,3}")
+
+
+def kind_of(column: Column) -> Kind:
+    concept = header_concept(column.name, weak=True)
+    named = concept.kind if concept else None
+    if named is Kind.CODE:
+        return Kind.CODE
+    expected = named is Kind.DATE
+    if mostly(
+        column, lambda v: (d := parse_date(v, expected=expected)) and (d.month or len(v) > 5)
+    ):
+        return Kind.DATE
+    unit = usual_unit(column.sample())
+    if mostly(column, lambda v: parse_quantity(v, unit) is not None, 0.6):
+        if named in (Kind.AGE, Kind.COORDINATE):
+            return named
+        if not _numbers_are_codes(column, vague_header=concept is None):
+            return Kind.COORDINATE if not concept and mostly(column, is_coordinate) else Kind.NUMBER
+    if mostly(column, is_coordinate):
+        return Kind.COORDINATE
+    coded = mostly(column, lambda v: _CODE.fullmatch(v) and not _RANGE.fullmatch(v))
+    return Kind.CODE if coded else Kind.CATEGORY
+
+
+def _numbers_are_codes(column: Column, *, vague_header: bool) -> bool:
+    sample = column.sample()
+    if any(re.fullmatch(r"0[0-9]{2,}", value) for value in sample):
+        return True
+    counts_something = header_has(column.name, ("of",))  # As in "number of rooms".
+    if header_has(column.name, words("number_words")) and not counts_something:
+        return any(len(value) > 2 for value in sample)
+    one_length = len(set(map(len, sample))) == 1
+    return vague_header and one_length and mostly(column, is_postcode)
+
+
+def is_ordered(column: Column) -> bool:
+    """Whether a column holds amounts, whose values can be near to or far from each other."""
+    known = [value for value in column.values if not is_missing(value)]
+    if not known or any(parse_number(value) is None for value in known):
+        return False
+    concept = header_concept(column.name)
+    # A diagnosis of 250 is not almost a diagnosis of 251.
+    return not (concept and concept.kind is Kind.CODE) and not header_has(
+        column.name, ("code", "id", "diagnosis", "disease", "编码", "代码", "诊断", "病种")
+    )
+
+
+def is_missing(value: str) -> bool:
+    return not value or value.casefold() in words("missing")

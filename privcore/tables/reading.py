@@ -1,0 +1,120 @@
+"""From a file as people save it to a table of text, with a record of what was detected."""
+
+import os
+import re
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import pandas as pd
+
+from privcore.errors import BadInput
+from privcore.tables.cells import tidy, tidy_text
+from privcore.tables.dates import DateOrder
+from privcore.tables.delimited import detect_separator, read_grid
+from privcore.tables.encoding import to_utf8
+from privcore.tables.layout import extract_table, name_columns
+from privcore.tables.limits import MAX_FILE_BYTES, check_file_size
+from privcore.tables.numbers import DecimalMark
+from privcore.tables.spelling import respell
+from privcore.tables.table import Column, Table, listed
+from privcore.tables.typed import PARQUET_MARK, frame_columns, parquet_columns
+from privcore.tables.workbook import XLS_MARK, ZIP_MARK, read_sheet
+
+_NOT_TABLES = {
+    rb"%PDF": "a PDF document",
+    rb"\x89PNG|\xff\xd8\xff|GIF8": "a picture",
+    rb"\x1f\x8b|Rar!|7z\xbc": "a compressed archive",
+    rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|table|\?xml|meta|head)": "a web page or XML",
+    rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"': "JSON",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions:
+    """How to read a file. Whatever is None is detected."""
+
+    sheet: str | None = None
+    encoding: str | None = None
+    separator: str | None = None
+    header_row: int | None = None  # Counted from 1; 0 means that there is no header.
+    decimal: DecimalMark | None = None
+    date_order: DateOrder | None = None
+
+
+@dataclass(frozen=True)
+class Reading:
+    table: Table
+    used: ReadOptions
+    sheets: tuple[str, ...] = ()
+
+
+def load_bytes(path: str | os.PathLike[str]) -> bytes:
+    try:
+        check_file_size(Path(path).stat().st_size)
+        with Path(path).open("rb") as file:
+            return file.read(MAX_FILE_BYTES + 1)  # A pipe has no size to check beforehand.
+    except OSError as error:
+        raise BadInput(f'Cannot read "{path}": {error.strerror}. Check the path.') from None
+
+
+def file_format(data: bytes) -> str:
+    """By content, since many an "xls" is really text."""
+    if data.startswith((ZIP_MARK, XLS_MARK)):
+        return "workbook"
+    # A Parquet file goes on in binary; a CSV could start with a column named PAR1.
+    return "parquet" if data.startswith(PARQUET_MARK) and data[4:5] not in b",;\t|" else "text"
+
+
+def read_bytes(data: bytes, options: ReadOptions | None = None) -> Reading:
+    options = options or ReadOptions()
+    check_file_size(len(data))
+    notes: list[str] = []
+    sheets: tuple[str, ...] = ()
+    match file_format(data):
+        case "parquet":
+            return Reading(_typed_table(parquet_columns(data), options), options)
+        case "workbook":
+            sheet = read_sheet(data, options.sheet)
+            grid, sheets = sheet.grid, (sheet.name, *sheet.others)
+            options = replace(options, sheet=sheet.name)
+            if sheet.others:
+                notes.append(f"Only the sheet {sheet.name} was read, not {listed(sheet.others)}.")
+        case _:
+            _refuse_other_formats(data)
+            utf8, encoding = to_utf8(data, options.encoding)
+            separator = options.separator or detect_separator(utf8)
+            grid = read_grid(utf8, separator)
+            options = replace(options, encoding=encoding, separator=separator)
+    table, header_row = extract_table(grid, options.header_row)
+    options = replace(options, header_row=header_row)
+    return Reading(_respelled(table.columns, [*notes, *table.notes], options), options, sheets)
+
+
+def from_frame(frame: pd.DataFrame) -> Table:
+    return _typed_table(frame_columns(frame), ReadOptions())
+
+
+def _refuse_other_formats(data: bytes) -> None:
+    for start, what in _NOT_TABLES.items():
+        if re.match(start, data):
+            raise BadInput(f"The file is {what}, not a table. Save the table as xlsx or CSV.")
+
+
+def _typed_table(columns: list[Column], options: ReadOptions) -> Table:
+    if not columns or not len(columns[0].codes):
+        raise BadInput("The table has no rows. Choose one with at least one.")
+    notes: list[str] = []
+    tidied = (tidy(column).renamed(" ".join(tidy_text(column.name).split())) for column in columns)
+    return _respelled(name_columns(tidied, notes), notes, options)
+
+
+def _respelled(columns: tuple[Column, ...], notes: list[str], options: ReadOptions) -> Table:
+    columns = respell(
+        columns,
+        notes,
+        date_order=options.date_order,
+        decimal=options.decimal,
+        # Spreadsheets switch to semicolons where the comma is the decimal mark.
+        likely_decimal="," if options.separator == ";" else ".",
+    )
+    return Table(columns, tuple(notes))

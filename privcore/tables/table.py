@@ -1,0 +1,144 @@
+"""A table of text. Each distinct value is stored once, so most work skips the rows."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from functools import cached_property
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from privcore.errors import BadInput
+
+Ints: TypeAlias = NDArray[np.signedinteger[Any]]
+Floats: TypeAlias = NDArray[np.float64]
+Mask: TypeAlias = NDArray[np.bool_]
+
+BLANK = ""
+
+
+def encode(texts: Iterable[str]) -> tuple[tuple[str, ...], Ints]:
+    """The distinct texts, and each text's position among them."""
+    seen: dict[str, int] = {}
+    codes = np.fromiter((seen.setdefault(text, len(seen)) for text in texts), dtype=np.int32)
+    return tuple(seen), codes
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Column:
+    """Row i holds `values[codes[i]]`. Values are distinct, and each is in use."""
+
+    name: str
+    values: tuple[str, ...]
+    codes: Ints
+
+    @classmethod
+    def of(cls, name: str, cells: Iterable[str]) -> "Column":
+        return cls(name, *encode(cells))
+
+    @classmethod
+    def from_arrow(cls, name: str, cells: pa.ChunkedArray) -> "Column":
+        encoded = pc.dictionary_encode(pc.fill_null(cells, BLANK)).combine_chunks()
+        return cls(name, tuple(encoded.dictionary.to_pylist()), encoded.indices.to_numpy())
+
+    @cached_property
+    def counts(self) -> Ints:
+        return np.bincount(self.codes, minlength=len(self.values))
+
+    @property
+    def filled(self) -> Mask:
+        """Which rows are not blank."""
+        return self.rows_with(BLANK) ^ True
+
+    def rows_with(self, value: str) -> Mask:
+        code = self.values.index(value) if value in self.values else -1
+        return np.equal(self.codes, code)
+
+    def matches(self, pattern: str) -> Mask:
+        """Which distinct values hold an RE2 pattern."""
+        found = pc.match_substring_regex(pa.array(self.values, pa.large_string()), pattern)
+        return np.asarray(found, dtype=bool)
+
+    def sample(self, size: int = 400) -> list[str]:
+        """Distinct values that are not blank, from all over the column."""
+        step = max(1, len(self.values) // size)
+        return [value for value in self.values[::step] if value]
+
+    def cells(self, rows: Ints | slice = slice(None)) -> list[str]:
+        return [self.values[code] for code in self.codes[rows].tolist()]
+
+    def relabel(self, labels: Iterable[str]) -> "Column":
+        """Give each distinct value a new text; values that get the same text merge."""
+        values, merged = encode(labels)
+        return Column(self.name, values, merged[self.codes])
+
+    def take(self, rows: Ints) -> "Column":
+        codes = self.codes[rows]
+        used = np.bincount(codes, minlength=len(self.values)) > 0
+        values = tuple(self.values[code] for code in np.flatnonzero(used).tolist())
+        return Column(self.name, values, (np.cumsum(used, dtype=np.int32) - 1)[codes])
+
+    def renamed(self, name: str) -> "Column":
+        return replace(self, name=name)
+
+    def to_arrow(self) -> pa.Array:
+        return pa.array(self.values, pa.large_string()).take(self.codes)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Table:
+    """Named columns of text, with notes on how they were read."""
+
+    columns: tuple[Column, ...]
+    notes: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.columns[0].codes) if self.columns else 0
+
+    def __getitem__(self, name: str) -> Column:
+        return self._by_name[name]
+
+    def __repr__(self) -> str:
+        return f"Table({len(self):,} rows, {len(self.columns):,} columns)"
+
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(self._by_name)
+
+    def resolve(self, name: str) -> str:
+        """The column that a typed name means; case and outer spaces may differ."""
+        if name in self._by_name:
+            return name
+        alike = [n for n in self.names if n.casefold() == name.strip().casefold()]
+        if len(alike) == 1:
+            return alike[0]
+        close = get_close_matches(name, self.names, n=1)
+        cure = f'Did you mean "{close[0]}"?' if close else f"It has {listed(self.names, 12)}."
+        raise BadInput(f'The table has no column "{name}". {cure}')
+
+    def take(self, rows: Ints) -> "Table":
+        return Table(tuple(column.take(rows) for column in self.columns))
+
+    def to_pandas(self) -> pd.DataFrame:
+        """The table as a frame of text; a blank is an empty string."""
+        return pd.DataFrame({c.name: pd.Series(c.to_arrow(), dtype="str") for c in self.columns})
+
+
+def listed(names: Sequence[str], most: int = 6) -> str:
+    """Names as a phrase: "a, b and c", or "a, b and 4 more"."""
+    shown = list(names) if len(names) <= most else [*names[: most - 1]]
+    if len(shown) < len(names):
+        shown.append(f"{len(names) - len(shown):,} more")
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

@@ -1,0 +1,152 @@
+"""Write a table as CSV, xlsx or Parquet, and read those bytes back exactly."""
+
+import codecs
+import io
+import os
+import re
+import secrets
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal, get_args
+
+import pyarrow as pa
+import pyarrow.csv
+import pyarrow.parquet as pq
+import xlsxwriter
+from python_calamine import CalamineWorkbook
+
+from privcore.errors import BadInput
+from privcore.tables.cells import cell_text
+from privcore.tables.lexicon import Kind, header_kind
+from privcore.tables.numbers import PLAIN_NUMBER
+from privcore.tables.table import BLANK, Column, Table
+from privcore.tables.typed import parquet_columns
+
+Format = Literal["csv", "xlsx", "parquet"]
+FORMATS: tuple[Format, ...] = get_args(Format)
+
+_FORMULA_STARTS = tuple("=+-@\t\r＝＋－＠")
+_XLSX_ROWS = 1_048_575
+_XLSX_CELL_LENGTH = 32_767
+
+
+def format_of(file_name: str) -> Format:
+    extension = file_name.rpartition(".")[2].lower()
+    if extension not in FORMATS:
+        raise BadInput(f'"{file_name}" must end in .csv, .xlsx or .parquet.')
+    return extension
+
+
+def inert(text: str) -> str:
+    """Text that a spreadsheet will not run as a formula when it opens a CSV file."""
+    runs = text.startswith(_FORMULA_STARTS) and text != "-" and not PLAIN_NUMBER.fullmatch(text)
+    return f"'{text}" if runs else text
+
+
+def as_stored(text: str) -> str:
+    """How a value reads once it has been stored as a number: 1.50 is 1.5."""
+    return cell_text(float(text)) if PLAIN_NUMBER.fullmatch(text) else text
+
+
+def check_row_count(rows: int, file_format: Format) -> None:
+    if file_format == "xlsx" and rows > _XLSX_ROWS:
+        raise BadInput(f"A sheet holds at most {_XLSX_ROWS:,} rows. Choose CSV or Parquet.")
+
+
+def write_table(table: Table, file_format: Format) -> bytes:
+    check_row_count(len(table), file_format)
+    return {"csv": _csv, "xlsx": _xlsx, "parquet": _parquet}[file_format](table)
+
+
+def read_written(data: bytes, file_format: Format) -> list[Column]:
+    """What a recipient sees: every row as written, with nothing tidied or detected."""
+    if file_format == "parquet":
+        return parquet_columns(data)
+    if file_format == "xlsx":
+        sheet = CalamineWorkbook.from_filelike(io.BytesIO(data)).get_sheet_by_index(0)
+        columns = zip(*sheet.to_python(skip_empty_area=False), strict=True)
+        return [Column.of(str(name), map(cell_text, cells)) for name, *cells in columns]
+    read = pyarrow.csv.read_csv(
+        pa.BufferReader(data),
+        pyarrow.csv.ReadOptions(block_size=1 << 26),
+        pyarrow.csv.ParseOptions(newlines_in_values=True),
+        pyarrow.csv.ConvertOptions(default_column_type=pa.string()),
+    )
+    return [Column.from_arrow(*pair) for pair in zip(read.column_names, read.columns, strict=True)]
+
+
+def _csv(table: Table) -> bytes:
+    def field(text: str) -> str:
+        text = inert(text)
+        # Any separator is quoted, as some locales split on semicolons or tabs.
+        plain = not re.search(r'[",;\t\r\n]', text) and (text or len(table.columns) > 1)
+        return text if plain else '"' + text.replace('"', '""') + '"'
+
+    columns = [column.relabel(map(field, column.values)) for column in table.columns]
+    out = io.BytesIO()
+    out.write(codecs.BOM_UTF8 + ",".join(map(field, table.names)).encode() + b"\r\n")
+    for start in range(0, len(table), 50_000):
+        rows = zip(*(column.cells(slice(start, start + 50_000)) for column in columns), strict=True)
+        out.write("".join(",".join(row) + "\r\n" for row in rows).encode())
+    return out.getvalue()
+
+
+def _numbers(column: Column) -> list[float | None] | None:
+    """The distinct values as numbers, unless they are codes or would lose digits."""
+    if header_kind(column.name) is Kind.CODE or not any(column.values):
+        return None
+    for value in filter(None, column.values):
+        if len(value) > 15 or not PLAIN_NUMBER.fullmatch(value):
+            return None
+    numbers = [float(value) if value else None for value in column.values]
+    return numbers if len(set(numbers)) == len(numbers) else None
+
+
+def _xlsx(table: Table) -> bytes:
+    out = io.BytesIO()
+    with xlsxwriter.Workbook(out, {"in_memory": True}) as book:  # No temporary file of rows.
+        sheet, bold = book.add_worksheet("Release"), book.add_format({"bold": True})
+        sheet.freeze_panes(1, 0)
+        sheet.set_column(0, len(table.columns) - 1, 16)
+        columns = []
+        for position, column in enumerate(table.columns):
+            if max(map(len, (column.name, *column.values))) > _XLSX_CELL_LENGTH:
+                raise BadInput(f'A value in "{column.name}" is too long for xlsx. Choose CSV.')
+            sheet.write_string(0, position, column.name, bold)
+            columns.append((_numbers(column) or column.values, column.codes.tolist()))
+        # Row by row, so that the shared strings are numbered in the shuffled order.
+        for row in range(len(table)):
+            for position, (values, codes) in enumerate(columns):
+                if isinstance(value := values[codes[row]], float):
+                    sheet.write_number(row + 1, position, value)
+                elif value or position == 0:  # An empty row must stay a row.
+                    sheet.write_string(row + 1, position, value or BLANK)
+    return out.getvalue()
+
+
+def _parquet(table: Table) -> bytes:
+    arrays = []
+    for column in table.columns:
+        if numbers := _numbers(column):
+            whole = not any("." in value for value in column.values)
+            distinct = pa.array(numbers, pa.float64()).cast(pa.int64() if whole else pa.float64())
+        else:
+            distinct = pa.array([value or None for value in column.values], pa.large_string())
+        arrays.append(distinct.take(column.codes))
+    out = io.BytesIO()
+    pq.write_table(pa.table(arrays, names=table.names), out)
+    return out.getvalue()
+
+
+def save(path: str | os.PathLike[str], data: bytes) -> None:
+    """Write a file whole or not at all."""
+    target = Path(path)
+    partial = target.with_name(f".{secrets.token_hex(4)}.partial")
+    try:
+        partial.write_bytes(data)
+        partial.replace(target)
+    except OSError as error:
+        raise BadInput(f'Cannot write "{path}": {error.strerror}. Choose another path.') from None
+    finally:
+        with suppress(OSError):
+            partial.unlink()

@@ -1,0 +1,90 @@
+"""Download the release, its report and its recipe."""
+
+from functools import cache
+from pathlib import Path
+
+import streamlit as st
+
+from privcore.anonymity.recipe import Recipe
+from privcore.anonymity.release import check_exportable, export
+from privcore.errors import PrivcoreError
+from privcore.present.release_report import release_report
+from privcore.present.text import markdown
+from privcore.present.verdicts import ONE_LAYER, remaining_risks
+from privcore.tables.table import listed
+from privcore.tables.writing import FORMATS
+from privcore.ui import widgets
+from privcore.ui.desk import Desk
+
+_MIME_TYPES = {
+    "csv": "text/csv",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "parquet": "application/vnd.apache.parquet",
+}
+
+
+def offer(desk: Desk) -> None:
+    outcome, goal = desk.outcome, desk.goal
+    safe = outcome.meets_target
+    if not safe and outcome.audit.rows:
+        widgets.problem(
+            f"This download misses the target of {outcome.protection} in {outcome.failing_rows:,} "
+            "rows. Find the best release, generalize further, or leave those rows out."
+        )
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        file_format = st.segmented_control(
+            "Format", FORMATS, default="csv", required=True, key="format", persist_state="session"
+        )
+        try:
+            check_exportable(outcome, file_format)
+        except PrivcoreError as error:
+            widgets.problem(error)
+            return
+        # Written on the first click, not at each move of the picker; the report describes it.
+        written = desk.remember(
+            "export", (outcome, file_format), lambda: cache(lambda: export(outcome, file_format))
+        )
+        stem = Path(desk.name).stem
+        name = f"{stem}-{'release' if safe else 'MISSES-TARGET'}.{file_format}"
+        st.download_button(
+            "Download the release" if safe else "Download anyway",
+            lambda: written().data,
+            name,
+            _MIME_TYPES[file_format],
+            key="release",
+            on_click="ignore",
+            type="primary" if safe else "secondary",
+            icon=":material/download:",
+        )
+        st.download_button(
+            "Report",
+            lambda: release_report(outcome, written(), name),
+            f"{stem}-report.html",
+            "text/html",
+            key="report",
+            help="A printable record of what was done and what risk remains. It holds no rows.",
+            on_click="ignore",
+            icon=":material/description:",
+        )
+        st.download_button(
+            "Recipe",
+            lambda: Recipe.of(outcome, goal).to_json(),
+            f"{stem}-recipe.json",
+            "application/json",
+            key="recipe",
+            help="Repeats this treatment on next month's table. It lists category values, so "
+            "keep it in-house.",
+            on_click="ignore",
+            icon=":material/replay:",
+            disabled=not safe,
+        )
+    identifiers = desk.study.roles.identifiers
+    dropped = f"{listed(identifiers)} will be dropped. " if identifiers else ""
+    st.caption(
+        markdown(
+            f"{dropped}Rows are shuffled, and the file is audited again before you get it. "
+            f"{ONE_LAYER}"
+        )
+    )
+    if risks := [risk for risk in remaining_risks(outcome.audit) if risk != ONE_LAYER]:
+        st.warning("**Risks that remain**\n" + "".join(f"\n- {markdown(risk)}" for risk in risks))

@@ -1,0 +1,160 @@
+"""Upload a table or pick a sample, and see or change how it was read."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from privcore.errors import PrivcoreError
+from privcore.present.text import markdown
+from privcore.tables.delimited import SEPARATORS
+from privcore.tables.encoding import ENCODINGS
+from privcore.tables.reading import ReadOptions, file_format
+from privcore.tables.table import counted
+from privcore.ui import widgets
+from privcore.ui.desk import SAMPLE_TABLES, Desk, current_desk, open_sample
+
+_DECIMAL_MARKS = {".": "point: 1,234.5", ",": "comma: 1.234,5"}
+_DATE_ORDERS = {"day-first": "day first: 31/01", "month-first": "month first: 01/31"}
+
+
+@dataclass(frozen=True, repr=False)
+class _Attempt:
+    """A file that is waiting to be read, or that could not be."""
+
+    name: str
+    data: bytes
+    options: ReadOptions
+    sample: str | None = None
+    error: str = ""
+
+
+def choose_table() -> None:
+    """Stops the page while a file cannot be read, so that no other table's verdict shows."""
+    upload, samples = st.columns([3, 2], gap="large", vertical_alignment="top")
+    # A new key empties the uploader, which would otherwise name a file that is not on show.
+    key = f"upload:{st.session_state.get('uploads', 0)}"
+    upload.file_uploader(
+        "Upload a CSV, TSV, Excel or Parquet file. It stays in this computer's memory.",
+        key=key,
+        on_change=partial(_uploaded, key),
+    )
+    attempt = _read_waiting()
+    desk = current_desk()
+    samples.pills(
+        "Or try a synthetic sample",
+        list(SAMPLE_TABLES),
+        **widgets.bound("sample", None if attempt else desk.sample, _use_sample),
+    )
+    if attempt:
+        widgets.problem(f"{attempt.name} could not be read. {attempt.error}")
+        _reading_options(attempt, attempt.options)
+        st.button(markdown(f"Go back to {desk.name}"), on_click=_discard)
+        st.stop()
+    notes = desk.reading.table.notes
+    noted = f" ({counted(len(notes), 'note')})" if notes else ""
+    with st.expander(markdown(f"{_describe(desk)}. How it was read{noted}"), type="compact"):
+        for note in notes:
+            st.text(f"• {note}")
+        _reading_options(
+            _Attempt(desk.name, desk.data, desk.options, desk.sample), desk.reading.used
+        )
+        table = desk.reading.table
+        head = desk.remember(
+            "head", None, lambda: table.take(np.arange(min(len(table), 5))).to_pandas()
+        )
+        st.dataframe(head, hide_index=True)
+    if len(desk.reading.sheets) > 1:
+        st.selectbox(
+            "This workbook has several sheets, and one is checked at a time",
+            sorted(desk.reading.sheets),
+            width=420,
+            **widgets.bound("sheet", desk.reading.used.sheet, partial(_choose_sheet, desk)),
+        )
+
+
+def current_table(desk: Desk) -> None:
+    if attempt := st.session_state.get("attempt"):
+        widgets.caution(f"{attempt.name} could not be read. This page is about {desk.name}.")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(markdown(_describe(desk)), width="content")
+        widgets.page_link("overview", "Change the table or its roles", ":material/edit:")
+
+
+def _describe(desk: Desk) -> str:
+    table = desk.reading.table
+    name = f"{desk.name} (synthetic sample)" if desk.sample else desk.name
+    return f"{name}: {counted(len(table), 'row')}, {counted(len(table.columns), 'column')}"
+
+
+def _uploaded(key: str) -> None:
+    if file := st.session_state[key]:
+        st.session_state["attempt"] = _Attempt(file.name, file.getvalue(), ReadOptions())
+    else:
+        st.session_state.pop("attempt", None)
+
+
+def _discard() -> None:
+    st.session_state.pop("attempt", None)
+    st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1
+
+
+def _use_sample(title: str | None) -> None:
+    if title:
+        _discard()
+        open_sample(title)
+
+
+def _choose_sheet(desk: Desk, sheet: str) -> None:
+    st.session_state["attempt"] = _Attempt(desk.name, desk.data, ReadOptions(sheet=sheet))
+
+
+def _read_waiting() -> _Attempt | None:
+    """Read the waiting file, if any. Returns it only if that fails."""
+    attempt: _Attempt | None = st.session_state.get("attempt")
+    if attempt and not attempt.error:
+        try:
+            with st.spinner("Reading the table…"):
+                st.session_state["desk"] = Desk(
+                    attempt.name, attempt.data, attempt.options, attempt.sample
+                )
+            attempt = None
+        except PrivcoreError as error:
+            attempt = replace(attempt, error=str(error)) if attempt else None
+        st.session_state["attempt"] = attempt
+    return attempt
+
+
+def _reading_options(file: _Attempt, used: ReadOptions) -> None:
+    def bound(option: str) -> dict[str, Any]:
+        def retry(value: Any) -> None:
+            options = replace(file.options, **{option: value})
+            st.session_state["attempt"] = replace(file, options=options, error="")
+
+        return widgets.bound(f"read:{option}", getattr(used, option), retry)
+
+    def choice(label: str, option: str, names: dict[str, str]) -> None:
+        current = getattr(used, option)
+        names = names | ({current: current} if current and current not in names else {})
+        st.selectbox(
+            label, list(names), None, names.__getitem__, placeholder="Detect", **bound(option)
+        )
+
+    kind = file_format(file.data)
+    with st.container(horizontal=True):
+        if kind == "text":
+            choice("Encoding", "encoding", {name: name for name in ENCODINGS})
+            choice("Separator", "separator", SEPARATORS)
+        if kind != "parquet":
+            st.number_input(
+                "Header row",
+                0,
+                value=None,
+                placeholder="Detect",
+                help="0 if there is none.",
+                **bound("header_row"),
+            )
+        choice("Decimal mark", "decimal", _DECIMAL_MARKS)
+        choice("Date order", "date_order", _DATE_ORDERS)

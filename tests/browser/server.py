@@ -1,0 +1,85 @@
+"""A real server on loopback, and a Chromium page that records what it asks for."""
+
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+
+from playwright.sync_api import expect, sync_playwright
+
+expect.set_options(timeout=30_000)
+
+
+@contextmanager
+def serving(*arguments, program=(sys.executable, "-m", "privcore"), cwd=None):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    server = subprocess.Popen([*program, "--headless", "--port", str(port), *arguments], cwd=cwd)
+    try:
+        for _ in range(600):
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", port)) == 0 or server.poll() is not None:
+                    break
+            time.sleep(0.1)
+        yield f"http://127.0.0.1:{port}"
+    finally:
+        server.terminate()
+        server.wait(30)
+
+
+@contextmanager
+def visitors(address):
+    """Gives a function that opens a page for a new visitor. Fails on any outside request."""
+    outside = []
+
+    def guard(route):
+        if route.request.url.startswith(f"{address}/"):
+            route.continue_()
+        else:
+            outside.append(route.request.url)
+            route.abort()
+
+    def visit():
+        page = browser.new_page(base_url=address, viewport={"width": 1366, "height": 900})
+        page.set_default_timeout(30_000)
+        page.route("**/*", guard)
+        return page
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        yield visit
+        browser.close()
+    assert outside == []
+
+
+def settle(page):
+    page.wait_for_timeout(500)
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+
+
+def click(page, name, role="button"):
+    page.get_by_role(role, name=name).first.click()
+    settle(page)
+
+
+def choose(page, label, option):
+    page.get_by_test_id("stSelectbox").filter(has_text=label).first.get_by_role("combobox").click()
+    click(page, option, "option")
+
+
+def upload(page, path):
+    page.locator("input[type=file]").first.set_input_files(path)
+    expect(page.get_by_test_id("stFileUploader").first).to_contain_text(path.suffix)
+    settle(page)
+
+
+def download(page, name):
+    with page.expect_download() as started:
+        page.get_by_role("button", name=name).first.click()
+    return started.value.path().read_bytes()
+
+
+def shows(page, text):
+    expect(page.get_by_test_id("stMain")).to_contain_text(text)

@@ -1,0 +1,32 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from privcore.cli import main
+
+settings.register_profile(
+    "quick",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=120,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def workspace_folder(tmp_path, monkeypatch):
+    """No test may touch the real workspace."""
+    monkeypatch.setenv("PRIVCORE_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def run(capsys):
+    """Run the command line; gives its status, standard output and standard error."""
+
+    def run(*arguments):
+        status = main([str(argument) for argument in arguments])
+        return status, *capsys.readouterr()
+
+    return run
