@@ -10,7 +10,7 @@ SERVICE_RECORDS = SAMPLES / "service_records.csv"
 SCHOOL_REGISTER = SAMPLES / "school_register.xlsx"
 HOSTILE = "![x](http://127.0.0.1:9/x)<b>"
 
-# Public data is not part of the project; docs/development.md says how to point at it.
+# Public data is not part of the project; docs/architecture.md says how to point at it.
 REFERENCE = Path(os.environ.get("PRIVCORE_REFERENCE_DATA", APP_FOLDER.parent / "shared" / "data"))
 ADULT = REFERENCE / "tables" / "adult"
 needs_reference_data = pytest.mark.skipif(not ADULT.is_dir(), reason="no reference data")

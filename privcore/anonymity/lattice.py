@@ -14,7 +14,7 @@ from privcore.anonymity.grouping import Groups, combine
 from privcore.anonymity.protection import Protection
 from privcore.anonymity.study import Study
 from privcore.errors import BadInput
-from privcore.tables.table import Floats, Ints, Mask, listed
+from privcore.tables.table import Floats, Ints, listed
 
 Metric = Literal["loss", "discernibility"]
 METRICS: tuple[Metric, ...] = get_args(Metric)
@@ -64,6 +64,7 @@ class Rung(NamedTuple):
     size: int
     loss: Floats  # Weighted, so that a row's losses add up to at most 1.
     mean_loss: float
+    worst_loss: float
 
 
 class Axis(NamedTuple):
@@ -95,32 +96,44 @@ class Lattice:
             _axis(study, name, goal.pins.get(name), goal.weights.get(name, 1) / total)
             for name in sorted(study.roles.quasi)
         ]
-        # Fixed columns first; then those with most values, which rule out most choices.
-        self.axes = sorted(axes, key=lambda axis: (len(axis.rungs) > 1, -axis.rungs[0].size))
+        # Any order gives the same optimum; these tighten each score's bound soonest.
+        axes.sort(key=lambda axis: -axis.rungs[0].size)
+        axes.sort(
+            key=lambda axis: len(axis.rungs) if goal.metric == "loss" else len(axis.rungs) > 1
+        )
+        self.axes = axes
         self.top: Node = tuple(len(axis.rungs) - 1 for axis in self.axes)
         self.size = math.prod(len(axis.rungs) for axis in self.axes)
 
     def levels(self, node: Node) -> dict[str, int]:
         return {axis.name: axis.rungs[at].level for axis, at in zip(self.axes, node, strict=True)}
 
-    def classes(self, node: Node) -> tuple[Classes, Floats]:
-        """A node's classes, and the loss of a row in each."""
-        chosen = [(axis.codes, axis.rungs[at]) for axis, at in zip(self.axes, node, strict=True)]
+    def mean_loss(self, node: Node) -> float:
+        """A node's loss before suppression."""
+        return sum(axis.rungs[at].mean_loss for axis, at in zip(self.axes, node, strict=True))
+
+    def classes(self, node: Node) -> Classes:
+        chosen = ((axis.codes, axis.rungs[at]) for axis, at in zip(self.axes, node, strict=True))
         parts = (
             Groups(rung.labels.take(codes), rung.size) for codes, rung in chosen if rung.size > 1
         )
-        groups = combine(parts, len(self.frequency.counts))
-        members = groups.members()
-        loss = np.sum([rung.loss[codes[members]] for codes, rung in chosen], axis=0)
-        return Classes(self.frequency, groups), loss
+        return Classes(self.frequency, combine(parts, len(self.frequency.counts)))
 
-    def scores(self, rows: Ints, loss: Floats, failing: Mask) -> tuple[float, float]:
-        """The chosen score and, to break ties, the other, with failing classes suppressed."""
-        kept = np.where(failing, 0, rows)
-        suppressed = self.rows - int(kept.sum())
-        lost = (float((kept * loss).sum()) + suppressed) / self.rows
-        discernibility = int(kept @ kept) + self.rows * suppressed
-        return (lost, discernibility) if self.metric == "loss" else (discernibility, lost)
+    def score(self, node: Node, classes: Classes, origin: Ints) -> float:
+        """Infinity if too many rows fail. `origin` maps the classes' cells to the lattice's."""
+        failing = self.protection.failing(classes)
+        suppressed = int(classes.rows @ failing)
+        if suppressed > self.most_suppressed:
+            return math.inf
+        if self.metric == "discernibility":
+            kept = classes.rows * ~failing
+            return int(kept @ kept) + self.rows * suppressed
+        cells = failing.take(classes.of_cell.ids).nonzero()[0]
+        origin, extra = origin.take(cells), np.ones(len(cells))
+        for axis, at in zip(self.axes, node, strict=True):
+            extra -= axis.rungs[at].loss.take(axis.codes.take(origin))
+        extra *= classes.frequency.counts.take(cells)
+        return self.mean_loss(node) + float(extra.sum()) / self.rows
 
 
 def _axis(study: Study, name: str, pin: int | None, weight: float) -> Axis:
@@ -136,6 +149,13 @@ def _axis(study: Study, name: str, pin: int | None, weight: float) -> Axis:
             loss = recoding.loss * weight
             codes = recoding.codes.astype(np.intp)
             rungs.append(
-                Rung(level, codes, len(recoding.labels), loss, float((loss * shares).sum()))
+                Rung(
+                    level,
+                    codes,
+                    len(recoding.labels),
+                    loss,
+                    float((loss * shares).sum()),
+                    float(loss.max()),
+                )
             )
-    return Axis(name, study.frequency.quasi[name].codes, rungs)
+    return Axis(name, study.frequency.quasi[name].codes.astype(np.intp), rungs)

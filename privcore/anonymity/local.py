@@ -128,7 +128,7 @@ class _Recoder:
     def endings(self) -> Iterator[Groups]:
         """Two ways to deal with cells that are still open: leave them, or pool them with groups."""
         # Pinned columns divide the table into strata that no group may cross.
-        strata = self.lattice.classes(self.lattice.top)[0].of_cell
+        strata = self.lattice.classes(self.lattice.top).of_cell
         ids = np.where(self.group == _OPEN, self.groups + strata.ids, self.group)
         groups = densify(Groups(ids, self.groups + strata.size))
         yield groups

@@ -16,10 +16,11 @@ from privcore.anonymity.protection import Protection
 from privcore.anonymity.refusal import explain_refusal
 from privcore.anonymity.study import Study
 from privcore.errors import Refused
-from privcore.tables.table import Floats, Ints, Mask
+from privcore.tables.table import Ints
 
 _TIE = 1e-12
 _WIDE = 50_000  # Nodes, above which a rough search comes first.
+_WORTH_ROLLING_UP = 4  # Open columns, to repay the work.
 _ROUGH_SHARE = 0.4
 _ROUGH_STEPS = 20_000
 
@@ -43,58 +44,42 @@ def search(
 
 
 class _Branch(NamedTuple):
-    """The nodes that start with `fixed`. Cells are distinct in class and in what is still open."""
+    """The nodes that start with `fixed`."""
 
     fixed: Node
     share: float  # Of the lattice.
+    bound: float  # No node here scores less.
     cells: FrequencyTable
-    classes: Groups  # Of the cells, by the fixed columns alone.
-    rest: Ints  # Each cell's combination of exact values in the open columns.
-    loss: Floats  # Of a row in each class, in the fixed columns.
-    hopeless: Mask  # Classes that are suppressed at every node of the branch.
-    bound: float
-    promise: float
-    merged: bool = False  # Whether equal cells have been rolled up.
+    origin: Ints  # For each cell, one of the lattice's own cells that was merged into it.
+    classes: Groups  # Of the cells, by the fixed columns alone; some numbers may be unused.
+    suppressed: int  # Rows that are suppressed at every node here.
 
 
 class _Search:
     def __init__(self, lattice: Lattice, clock: Clock) -> None:
         self.lattice = lattice
+        self.protection = lattice.protection
         self.clock = clock
         self.best: Node | None = None
-        self.best_scores = (math.inf, math.inf)
+        self.best_score = math.inf
         self.by_loss = lattice.metric == "loss"
-        axes = lattice.axes
-        self.pinned = sum(len(axis.rungs) == 1 for axis in axes)
-        self.top_loss = np.cumsum([0, *(axis.rungs[-1].mean_loss for axis in reversed(axes))])[::-1]
-        # Number the combinations in each tail of the columns, as a first value and a rest.
-        cells = len(lattice.frequency.counts)
-        rest = combine([], cells)
-        self.tails: list[tuple[Ints, Groups]] = []
-        for axis in reversed(axes):
-            tail = combine([Groups(axis.codes, int(axis.codes.max()) + 1), rest], cells)
-            members = tail.members()
-            self.tails.insert(
-                0, (axis.codes[members].astype(np.intp), Groups(rest.ids[members], rest.size))
-            )
-            rest = tail
-        nothing = np.zeros(1, dtype=bool)
-        self.root = _Branch(
-            (), 1, lattice.frequency, combine([], cells), rest.ids, np.zeros(1), nothing, 0, 0, True
-        )
+        self.pinned = sum(len(axis.rungs) == 1 for axis in lattice.axes)
+        # For each depth, the cells grouped by their exact values in the columns still open.
+        self.open = [combine([], len(lattice.frequency.counts))]
+        for axis in reversed(lattice.axes[1:]):
+            values = Groups(axis.codes, len(axis.rungs[0].labels))
+            self.open.insert(0, combine([values, self.open[0]], len(axis.codes)))
 
     def run(self) -> bool:
         """Search, and tell whether every node was accounted for."""
-        classes, loss = self.lattice.classes(self.lattice.top)
-        if (
-            self._suppressed(classes, self.lattice.protection.hopeless(classes))
-            > self.lattice.most_suppressed
-        ):
+        lattice, top = self.lattice, self.lattice.classes(self.lattice.top)
+        if top.rows @ self.protection.hopeless(top) > lattice.most_suppressed:
             return True
-        self._offer(self.lattice.top, classes, loss)
-        if self.lattice.size > _WIDE:
+        cells = np.arange(len(lattice.frequency.counts))
+        self._offer(lattice.top, top, cells)
+        if lattice.size > _WIDE:
             self._anneal()
-        stack = [self.root]
+        stack = [_Branch((), 1, 0, lattice.frequency, cells, combine([], len(cells)), 0)]
         left = 1.0
         while stack:
             if self.clock.used(1 - left) >= 1:
@@ -102,108 +87,99 @@ class _Search:
             branch = stack.pop()
             children = self._expand(branch) if self._may_win(branch.bound) else []
             left += sum(child.share for child in children) - branch.share
-            stack += sorted(children, key=lambda child: -child.promise)
+            stack += children  # The finest is searched first.
         return True
 
     def _may_win(self, bound: float) -> bool:
-        return bound <= self.best_scores[0] + _TIE
+        return bound <= self.best_score + _TIE
 
-    @staticmethod
-    def _suppressed(classes: Classes, failing: Mask) -> int:
-        return int(classes.rows @ failing)
-
-    def _offer(self, node: Node, classes: Classes, loss: Floats) -> float:
+    def _offer(self, node: Node, classes: Classes, origin: Ints) -> float:
         """Keep a node if it is the best so far. Returns its score, or infinity."""
-        failing = self.lattice.protection.failing(classes)
-        if self._suppressed(classes, failing) > self.lattice.most_suppressed:
-            return math.inf
-        scores = self.lattice.scores(classes.rows, loss, failing)
-        tied = abs(scores[0] - self.best_scores[0]) <= _TIE
-        if scores[tied] < self.best_scores[tied]:
-            self.best, self.best_scores = node, scores
-        return scores[0]
+        lattice = self.lattice
+        score = lattice.score(node, classes, origin)
+        if score < self.best_score - _TIE or (
+            self.best
+            and self._may_win(score)
+            and lattice.mean_loss(node) < lattice.mean_loss(self.best)
+        ):
+            self.best, self.best_score = node, score
+        return score
 
     def _expand(self, branch: _Branch) -> list[_Branch]:
         """Fix the next column, from coarse to fine until too many rows would be suppressed."""
         lattice, depth = self.lattice, len(branch.fixed)
-        if not branch.merged:
-            branch = self._roll_up(branch)
-            if not self._may_win(branch.bound):
-                return []
-        first, after = self.tails[depth]
-        values, rest = first.take(branch.rest), after.ids.take(branch.rest)
-        rungs = lattice.axes[depth].rungs
-        fixed_loss = sum(
-            axis.rungs[at].mean_loss for axis, at in zip(lattice.axes, branch.fixed, strict=False)
-        )
+        branch = self._roll_up(branch)
+        if not self._may_win(branch.bound):
+            return []
+        axis = lattice.axes[depth]
+        values = axis.codes.take(branch.origin)
         children = []
-        for at, rung in reversed(list(enumerate(rungs))):
-            if self.by_loss and not self._may_win(fixed_loss + rung.mean_loss - _TIE):
+        for at, rung in reversed(list(enumerate(axis.rungs))):
+            fixed = (*branch.fixed, at)
+            if not self._may_win(self._bound(fixed, branch.suppressed)):
                 continue
-            node, share = (*branch.fixed, at), branch.share / len(rungs)
-            if rung.size == 1:  # The classes stay as they are, and this node has been offered.
-                groups, hopeless, loss = branch.classes, branch.hopeless, branch.loss + rung.loss[0]
-                classes = Classes(branch.cells, groups)
-            else:
-                keys = branch.classes.ids * rung.size + rung.labels.take(values)
-                groups = densify(Groups(keys, branch.classes.size * rung.size))
-                classes = Classes(branch.cells, groups)
-                hopeless = lattice.protection.hopeless(classes)
-            suppressed = self._suppressed(classes, hopeless)
-            least = suppressed / lattice.rows if self.by_loss else suppressed * lattice.rows
-            if suppressed > lattice.most_suppressed or not self._may_win(least):
-                break
-            if rung.size > 1:
-                members = groups.members()
-                loss = branch.loss[branch.classes.ids[members]] + rung.loss[values[members]]
-                if len(node) >= self.pinned:
-                    whole = (*node, *lattice.top[len(node) :])
-                    self._offer(whole, classes, loss + self.top_loss[len(node)])
-            if len(node) == len(lattice.axes):
-                continue
-            bound = (
-                lattice.scores(classes.rows, loss, hopeless)[0]
-                if self.by_loss
-                else max(least, branch.bound)
-            )
-            promise = self._promise(bound, suppressed, classes)
-            merged = rung.level == 0
-            children.append(
-                _Branch(
-                    node, share, branch.cells, groups, rest, loss, hopeless, bound, promise, merged
+            groups, suppressed = branch.classes, branch.suppressed
+            if rung.size > 1:  # Otherwise the classes stay, and this node has been offered.
+                groups = Groups(
+                    groups.ids * rung.size + rung.labels.take(values), groups.size * rung.size
                 )
-            )
+                if groups.size > 4 * len(values) or self.protection.guards_values:
+                    groups = densify(groups)
+                classes = Classes(branch.cells, groups)
+                suppressed = int(classes.rows @ self.protection.hopeless(classes))
+                if suppressed > lattice.most_suppressed:
+                    break
+                node = fixed + lattice.top[depth + 1 :]
+                if len(fixed) >= self.pinned and self._may_win(self._bound(node, suppressed)):
+                    self._offer(node, classes, branch.origin)
+            if len(fixed) < len(lattice.axes):
+                bound = max(self._bound(fixed, suppressed), branch.bound)
+                share = branch.share / len(axis.rungs)
+                children.append(
+                    _Branch(fixed, share, bound, branch.cells, branch.origin, groups, suppressed)
+                )
         return children
 
-    def _promise(self, bound: float, suppressed: int, classes: Classes) -> float:
-        """Lower is searched sooner. Any order gives the same optimum."""
-        return bound if self.by_loss else -classes.count
+    def _bound(self, fixed: Node, suppressed: int) -> float:
+        """The least score of a node that starts with `fixed` and suppresses that many rows."""
+        lattice = self.lattice
+        if not self.by_loss:
+            return suppressed * lattice.rows
+        mean = worst = 0.0
+        for axis, at in zip(lattice.axes, fixed, strict=False):
+            mean += axis.rungs[at].mean_loss
+            worst += axis.rungs[at].worst_loss
+        return mean + (1 - worst) * suppressed / lattice.rows
 
     def _roll_up(self, branch: _Branch) -> _Branch:
         """Merge the cells that the fixed levels made equal, so that deeper work is smaller."""
-        lattice = self.lattice
-        size = self.tails[len(branch.fixed) - 1][1].size
+        lattice, depth = self.lattice, len(branch.fixed)
+        classes = densify(branch.classes)
+        nothing_merged = not depth or lattice.axes[depth - 1].rungs[branch.fixed[-1]].level == 0
+        if nothing_merged or (self.by_loss and len(lattice.axes) - depth < _WORTH_ROLLING_UP):
+            return branch._replace(classes=classes)
+        rest = self.open[depth - 1]
         groups = densify(
-            Groups(branch.classes.ids * size + branch.rest, branch.classes.size * size)
+            Groups(classes.ids * rest.size + rest.ids.take(branch.origin), classes.size * rest.size)
         )
         members = groups.members()
         cells = Classes(branch.cells, groups).rolled_up()
-        classes = Groups(branch.classes.ids.take(members), branch.classes.size)
         bound = branch.bound
         if not self.by_loss:
-            # A row's class can only grow from its cell, and is suppressed unless it reaches k.
-            cost = np.maximum(cells.counts, lattice.protection.k)
-            cost[branch.hopeless.take(classes.ids)] = lattice.rows
-            bound = int(cost @ cells.counts)
+            # A kept row's class is at least its cell, and at least k; a suppressed one costs more.
+            cost = np.maximum(cells.counts, self.protection.k)
+            bound = int(cost @ cells.counts) + branch.suppressed * (lattice.rows - int(cost.max()))
+        classes = Groups(classes.ids.take(members), classes.size)
         return branch._replace(
-            cells=cells, classes=classes, rest=branch.rest.take(members), bound=bound
+            bound=bound, cells=cells, origin=branch.origin.take(members), classes=classes
         )
 
     def _anneal(self) -> None:
         """Wander among feasible nodes, so that a good release is at hand if time runs out."""
         lattice, draw = self.lattice, random.Random(0)
         free = range(self.pinned, len(lattice.axes))
-        node, score = lattice.top, self.best_scores[0]
+        node, score = lattice.top, self.best_score
+        cells = np.arange(len(lattice.frequency.counts))
         seen: dict[Node, float] = {}
         for step in range(_ROUGH_STEPS):
             done = max(step / _ROUGH_STEPS, self.clock.used() / _ROUGH_SHARE)
@@ -216,7 +192,7 @@ class _Search:
                 coarser = draw.choice([a for a in free if node[a] < lattice.top[a]] or free)
                 moved[coarser] = draw.randint(node[coarser], lattice.top[coarser])
             if (other := tuple(moved)) not in seen:
-                seen[other] = self._offer(other, *lattice.classes(other))
+                seen[other] = self._offer(other, lattice.classes(other), cells)
             warmth = (0.01 if self.by_loss else 0.1) * (1 - done)
             if seen[other] <= score * (1 + warmth * draw.expovariate(1)):
                 node, score = other, seen[other]

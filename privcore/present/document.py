@@ -10,7 +10,7 @@ from privcore.present.verdicts import Verdict
 _WORDS = {"risk": "At risk", "caution": "Take care", "met": "Passed"}
 _STYLE = f"""
 body {{ font: 15px/1.5 system-ui, "Noto Sans CJK SC", "Microsoft YaHei", sans-serif; color: #1d2329;
-  max-width: 52rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere; }}
+  max-width: 52rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: break-word; }}
 h1 {{ margin-bottom: 0; }} h2 {{ margin-top: 1.8em; }} h2, h3 {{ break-after: avoid; }}
 table {{ border-collapse: collapse; width: 100%; }}
 tr, figure, blockquote {{ break-inside: avoid; }}

@@ -128,7 +128,7 @@ def inference_verdict(inference: Inference, target_k: int) -> Verdict:
     sentence = f"{counted(inference.rows, 'row')} {'remains' if inference.rows == 1 else 'remain'}"
     if inference.people != inference.rows:
         sentence += f", of {counted(inference.people, 'person', 'people')}"
-    learned, certain = [], False
+    learned, certain, likely = [], False, False
     for name, values in inference.values.items():
         known = [(text, rows) for text, rows in values if text]
         if len(known) == 1:
@@ -136,9 +136,12 @@ def inference_verdict(inference: Inference, target_k: int) -> Verdict:
             learned.append(f"The only {name} among them is {shorten(known[0][0])}.")
         elif known:
             share = percent(known[0][1] / inference.rows)
+            likely |= known[0][1] >= 0.8 * inference.rows
             learned.append(f"The best guess at {name} is {shorten(known[0][0])} ({share}).")
     exposed = certain or inference.people < target_k
-    return Verdict("risk" if exposed else "met", f"{sentence}.", " ".join(learned))
+    return Verdict(
+        "risk" if exposed else "caution" if likely else "met", f"{sentence}.", " ".join(learned)
+    )
 
 
 def population_summary(estimate: PopulationUniques) -> str:

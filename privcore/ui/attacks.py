@@ -40,15 +40,12 @@ def homogeneity(outcome: Outcome) -> None:
     st.dataframe(pd.DataFrame(rows, columns=header), hide_index=True, column_config=config)
     if classes := uniform_classes(outcome):
         st.markdown("**Classes where everyone with a known value has the same one**, largest first")
-        listed = [
-            (
-                ", ".join(f"{n} {text.value(v)}" for n, v in c.labels.items()),
-                c.size,
-                f"{c.column}: {c.value}",
-            )
-            for c in classes
-        ]
-        st.dataframe(pd.DataFrame(listed, columns=["Class", "Size", "Gives away"]), hide_index=True)
+        frame = pd.DataFrame([c.labels for c in classes])
+        frame.index = pd.MultiIndex.from_tuples(
+            [(c.size, f"{c.column}: {c.value}") for c in classes],
+            names=["Class size", "Gives away"],
+        )
+        st.dataframe(frame)
 
 
 def _choices(column: Column) -> Sequence[str]:
