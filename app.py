@@ -15,6 +15,12 @@ def main() -> None:
     pages = [
         st.Page(PAGES / "overview.py", title="Overview", icon="📋", default=True),
         st.Page(PAGES / "anonymity.py", title="Anonymity", icon="👥", url_path="anonymity"),
+        st.Page(
+            PAGES / "differential_privacy.py",
+            title="Differential privacy",
+            icon="📊",
+            url_path="differential-privacy",
+        ),
     ]
     page = st.navigation(pages, position="top")
     st.html("<style>.stMainBlockContainer { padding: 4.5rem 3rem; max-width: 84rem; }</style>")

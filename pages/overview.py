@@ -26,6 +26,12 @@ roles.choose_person(desk)
 readout.warnings(original)
 
 st.header("2. Choose what leaves", anchor=False)
-with st.container(border=True):
+rows, statistics = st.columns(2, border=True)
+with rows:
     widgets.page_link("anonymity", "**Rows**, coarsened so that nobody stands out", "👥")
     st.caption("Find the safe release that keeps most, and download it with a report to file.")
+with statistics:
+    widgets.page_link(
+        "differential_privacy", "**Statistics**, with noise", "📊", view="Ask real questions"
+    )
+    st.caption("Store the table, and publish counts and averages against a privacy budget.")

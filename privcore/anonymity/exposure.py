@@ -7,10 +7,11 @@ import numpy as np
 
 from privcore.anonymity.audit import measure
 from privcore.anonymity.classes import Classes
-from privcore.anonymity.frequency import person_codes, sensitive_values
+from privcore.anonymity.frequency import sensitive_values
 from privcore.anonymity.grouping import Groups, combine
 from privcore.anonymity.outcome import Outcome
 from privcore.anonymity.study import Study
+from privcore.tables.people import person_codes
 from privcore.tables.table import Ints
 
 _MOST_STEPS = 10

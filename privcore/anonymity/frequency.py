@@ -9,8 +9,9 @@ import numpy as np
 
 from privcore.anonymity.grouping import Groups, combine
 from privcore.tables.kinds import is_missing, is_ordered
+from privcore.tables.people import person_codes
 from privcore.tables.roles import Roles
-from privcore.tables.table import BLANK, Column, Ints, Table, encode
+from privcore.tables.table import BLANK, Column, Ints, Table
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,7 +108,13 @@ def count_rows(table: Table, roles: Roles) -> tuple[FrequencyTable, Groups]:
 
 def meaning(value: str, ordered: bool) -> Decimal | str | None:
     """Flu and flu are one secret, as are 3 and 3.0, and "n/a" is none."""
-    return None if is_missing(value) else Decimal(value) if ordered else _folded(value)
+    return (
+        None
+        if is_missing(value)
+        else Decimal(value)
+        if ordered
+        else " ".join(value.casefold().split())
+    )
 
 
 def sensitive_values(column: Column) -> tuple[tuple[str, ...], Ints, bool]:
@@ -118,14 +125,3 @@ def sensitive_values(column: Column) -> tuple[tuple[str, ...], Ints, bool]:
     ranks = {m: rank for rank, m in enumerate(sorted(spelling), 1)}
     codes = np.array([0 if m is None else ranks[m] for m in meanings])
     return (BLANK, *(spelling[m] for m in ranks)), codes[column.codes], ordered
-
-
-def person_codes(column: Column) -> tuple[int, Ints]:
-    """How many codes there are, and each row's. An ID typed in two ways is still one person."""
-    ids = (BLANK if is_missing(v) else _folded(v).replace(" ", "") for v in column.values)
-    distinct, codes = encode([BLANK, *ids])
-    return len(distinct), codes[1:][column.codes]
-
-
-def _folded(text: str) -> str:
-    return " ".join(text.casefold().split())

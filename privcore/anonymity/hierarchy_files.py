@@ -9,13 +9,14 @@ from pathlib import Path
 from privcore.anonymity.hierarchy import Hierarchy
 from privcore.anonymity.levels import Exact, Grouping, Hidden
 from privcore.errors import BadInput
+from privcore.phrases import listed
 from privcore.tables.cells import tidy_text
 from privcore.tables.delimited import Records, detect_separator
 from privcore.tables.encoding import to_utf8
 from privcore.tables.limits import check_file_size
 from privcore.tables.reading import load_bytes
 from privcore.tables.spelling import respell
-from privcore.tables.table import BLANK, Column, Table, listed
+from privcore.tables.table import BLANK, Column, Table
 
 _MOST_LEVELS = 50
 

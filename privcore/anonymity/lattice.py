@@ -14,7 +14,8 @@ from privcore.anonymity.grouping import Groups, combine
 from privcore.anonymity.protection import Protection
 from privcore.anonymity.study import Study
 from privcore.errors import BadInput
-from privcore.tables.table import Floats, Ints, listed
+from privcore.phrases import listed
+from privcore.tables.table import Floats, Ints
 
 Metric = Literal["loss", "discernibility"]
 METRICS: tuple[Metric, ...] = get_args(Metric)

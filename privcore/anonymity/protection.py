@@ -9,8 +9,9 @@ from privcore.anonymity import disclosure
 from privcore.anonymity.audit import DEFAULT_K, check_k
 from privcore.anonymity.classes import Classes
 from privcore.errors import BadInput
+from privcore.phrases import listed
 from privcore.tables.roles import Roles
-from privcore.tables.table import Mask, listed
+from privcore.tables.table import Mask
 
 Diversity = Literal["distinct", "entropy", "recursive"]
 DIVERSITIES: tuple[Diversity, ...] = get_args(Diversity)

@@ -15,10 +15,11 @@ from privcore.anonymity.outcome import Outcome
 from privcore.anonymity.protection import Protection
 from privcore.anonymity.study import Study
 from privcore.errors import BadInput, Refused
+from privcore.phrases import counted, listed
 from privcore.tables.lexicon import Role
 from privcore.tables.roles import Roles
 from privcore.tables.suggestions import Suggestion
-from privcore.tables.table import Column, Table, counted, listed
+from privcore.tables.table import Column, Table
 
 FORMAT = "privcore-recipe"
 VERSION = 1

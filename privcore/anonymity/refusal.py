@@ -10,7 +10,7 @@ from privcore.anonymity.outcome import Outcome
 from privcore.anonymity.protection import Protection
 from privcore.anonymity.study import Study
 from privcore.errors import Refused
-from privcore.tables.table import counted, listed
+from privcore.phrases import counted, listed
 
 
 def explain_refusal(study: Study, protection: Protection, goal: Goal) -> Refused:

@@ -1,6 +1,5 @@
 """Make the file to hand over, and audit it again from its own bytes."""
 
-import os
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,7 +10,7 @@ from privcore.anonymity.frequency import Sensitive, count_rows, meaning
 from privcore.anonymity.grouping import Groups
 from privcore.anonymity.outcome import Outcome
 from privcore.errors import BadInput, Refused
-from privcore.tables.table import Column, Ints, Table
+from privcore.tables.table import Column, Ints, Table, random_order
 from privcore.tables.writing import (
     Format,
     as_stored,
@@ -41,8 +40,7 @@ def check_exportable(outcome: Outcome, file_format: Format) -> None:
 def export(outcome: Outcome, file_format: Format) -> Export:
     check_exportable(outcome, file_format)
     rows = outcome.kept_rows
-    # Row order can link a release to its source, so the shuffle must not be repeatable.
-    rows = rows[np.argsort(np.frombuffer(os.urandom(8 * len(rows)), dtype=np.uint64))]
+    rows = rows[random_order(len(rows))]
     table = outcome.shown(rows)
     data = write_table(table, file_format)
     written = read_written(data, file_format)

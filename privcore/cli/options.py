@@ -1,13 +1,13 @@
 """Flags that several commands share: how to read a table, and its columns' roles."""
 
 import argparse
-import csv
 from collections.abc import Iterable
 from dataclasses import fields
 
 from privcore.api import Columns, read_table
 from privcore.cli.output import tell
 from privcore.errors import BadInput
+from privcore.phrases import split_items
 from privcore.tables.delimited import SEPARATORS
 from privcore.tables.reading import ReadOptions
 from privcore.tables.table import Table
@@ -62,7 +62,7 @@ def columns(args: argparse.Namespace, table: Table) -> Columns:
         keep=split(args.keep, table.names),
         person=args.person,
         hierarchies=args.hierarchies,
-        generalize=assignments(args.generalize, "age=band:20"),
+        generalize=assignments(args.generalize, "age=band:20", table.names),
     )
 
 
@@ -70,22 +70,17 @@ def split(lists: Iterable[str] | None, whole: Iterable[str] = ()) -> list[str]:
     """The items of comma-separated lists. A name in `whole` may itself hold commas."""
     whole = set(whole)
     return [
-        item.strip()
-        for text in lists or ()
-        for item in (
-            [text]
-            if text in whole
-            else next(csv.reader([text.replace("，", ",").replace("\n", " ")]))
-        )
-        if item.strip()
+        item for text in lists or () for item in ([text] if text in whole else split_items(text))
     ]
 
 
-def assignments(texts: Iterable[str] | None, example: str) -> dict[str, str]:
+def assignments(texts: Iterable[str] | None, example: str, names: Iterable[str]) -> dict[str, str]:
+    """COLUMN=VALUE pairs. Either side may itself hold an equals sign."""
     pairs = {}
     for text in texts or ():
-        name, _, value = text.rpartition("=")
-        if not name or not value:
+        known = [name for name in names if text.startswith(f"{name}=")]
+        name = max(known, key=len, default=text.partition("=")[0])
+        if not name or not (value := text[len(name) + 1 :].strip()):
             raise BadInput(f'"{text}" should look like {example}.')
-        pairs[name] = value.strip()
+        pairs[name] = value
     return pairs

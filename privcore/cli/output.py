@@ -25,6 +25,10 @@ def say_json(document: object) -> None:
     print(json.dumps(document), flush=True)
 
 
+def say_csv(data: bytes) -> None:
+    say(data.decode("utf-8-sig").replace("\r\n", "\n").rstrip("\n"))
+
+
 def say_pairs(pairs: Iterable[tuple[str, str]]) -> None:
     pairs = list(pairs)
     width = max((len(name) for name, _ in pairs), default=0)

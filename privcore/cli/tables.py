@@ -81,11 +81,13 @@ def _audit(args: argparse.Namespace) -> None:
 
 def _anonymize(args: argparse.Namespace) -> None:
     _check_outputs(args, args.table)
+    table = options.read(args)
     try:
-        weights = {n: float(w) for n, w in options.assignments(args.weight, "age=2").items()}
+        weights = {
+            n: float(w) for n, w in options.assignments(args.weight, "age=2", table.names).items()
+        }
     except ValueError:
         raise BadInput("A weight must be a number, as in age=2.") from None
-    table = options.read(args)
     settings = ("k", "suppress", "l", "diversity", "c", "t", "metric", "method", "time_limit")
     release = api.anonymize(
         table,

@@ -8,11 +8,11 @@ import numpy as np
 from privcore.anonymity.outcome import Outcome
 from privcore.anonymity.release import Export
 from privcore.anonymity.utility import distribution, hardest_hit
+from privcore.phrases import counted
 from privcore.present import document, text, verdicts
 from privcore.present.glossary import GLOSSARY
 from privcore.present.style import CAUTION, PROTECTED, TONES
 from privcore.tables.lexicon import Role
-from privcore.tables.table import counted
 
 _MOST_LABELS = 12
 

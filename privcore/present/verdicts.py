@@ -8,9 +8,9 @@ from privcore.anonymity.exposure import Inference
 from privcore.anonymity.hierarchy import Hierarchy
 from privcore.anonymity.outcome import Outcome
 from privcore.anonymity.population import PopulationUniques
+from privcore.phrases import counted, listed
 from privcore.present.text import percent, shorten, value
 from privcore.tables.lexicon import Role
-from privcore.tables.table import counted, listed
 
 Tone = Literal["risk", "caution", "met"]
 

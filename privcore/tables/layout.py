@@ -7,10 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from privcore.errors import BadInput
+from privcore.phrases import counted, listed
 from privcore.tables.cells import tidy
 from privcore.tables.dates import parse_date
 from privcore.tables.lexicon import header_concept, layout_pattern
-from privcore.tables.table import Column, Ints, Mask, Table, counted, listed
+from privcore.tables.table import Column, Ints, Mask, Table
 
 _HEAD_ROWS = 60
 _FOOT_ROWS = 10

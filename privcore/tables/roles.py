@@ -4,9 +4,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from privcore.errors import BadInput
+from privcore.phrases import counted, listed
 from privcore.tables.lexicon import Role
 from privcore.tables.suggestions import Suggestion
-from privcore.tables.table import BLANK, Table, counted, listed
+from privcore.tables.table import BLANK, Table
 
 
 @dataclass(frozen=True)

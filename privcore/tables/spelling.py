@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable, Sequence
 
+from privcore.phrases import listed
 from privcore.tables.dates import Date, DateOrder, from_serial, order_shown_by, parse_date
 from privcore.tables.lexicon import Kind, header_kind
 from privcore.tables.numbers import DecimalMark, marks_shown_by, respell_number
-from privcore.tables.table import Column, listed
+from privcore.tables.table import Column
 
 _ISO_DATE = r"^(\d{4}-\d\d-\d\d( ([01]\d|2[0-3]):[0-5]\d:([0-5][1-9]|[1-5]0))?)?$"
 _WHOLE_NUMBER = r"^(-?\d+)?$"

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
+from privcore.phrases import counted, listed
 from privcore.tables import recognizers
 from privcore.tables.kinds import kind_of
 from privcore.tables.lexicon import (
@@ -18,7 +19,7 @@ from privcore.tables.lexicon import (
     words,
 )
 from privcore.tables.spelling import mostly
-from privcore.tables.table import BLANK, Column, Table, counted, listed
+from privcore.tables.table import BLANK, Column, Table
 
 _MOSTLY_DISTINCT = 0.9
 

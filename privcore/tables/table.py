@@ -1,5 +1,6 @@
 """A table of text. Each distinct value is stored once, so most work skips the rows."""
 
+import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
@@ -13,6 +14,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from privcore.errors import BadInput
+from privcore.phrases import listed
 
 Ints: TypeAlias = NDArray[np.signedinteger[Any]]
 Floats: TypeAlias = NDArray[np.float64]
@@ -114,15 +116,7 @@ class Table:
         return tuple(self._by_name)
 
     def resolve(self, name: str) -> str:
-        """The column that a typed name means; case and outer spaces may differ."""
-        if name in self._by_name:
-            return name
-        alike = [n for n in self.names if n.casefold() == name.strip().casefold()]
-        if len(alike) == 1:
-            return alike[0]
-        close = get_close_matches(name, self.names, n=1)
-        cure = f'Did you mean "{close[0]}"?' if close else f"It has {listed(self.names, 12)}."
-        raise BadInput(f'The table has no column "{name}". {cure}')
+        return resolve_name(name, self.names)
 
     def take(self, rows: Ints) -> "Table":
         return Table(tuple(column.take(rows) for column in self.columns))
@@ -132,13 +126,18 @@ class Table:
         return pd.DataFrame({c.name: pd.Series(c.to_arrow(), dtype="str") for c in self.columns})
 
 
-def listed(names: Sequence[str], most: int = 6) -> str:
-    """Names as a phrase: "a, b and c", or "a, b and 4 more"."""
-    shown = list(names) if len(names) <= most else [*names[: most - 1]]
-    if len(shown) < len(names):
-        shown.append(f"{len(names) - len(shown):,} more")
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+def resolve_name(name: str, names: Sequence[str]) -> str:
+    """The column that a typed name means; case and outer spaces may differ."""
+    if name in names:
+        return name
+    alike = [n for n in names if n.casefold() == name.strip().casefold()]
+    if len(alike) == 1:
+        return alike[0]
+    close = get_close_matches(name, names, n=1)
+    cure = f'Did you mean "{close[0]}"?' if close else f"It has {listed(names, 12) or 'none'}."
+    raise BadInput(f'The table has no column "{name}". {cure}')
 
 
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+def random_order(rows: int) -> Ints:
+    """From the system's randomness: row order can link a table to its source."""
+    return np.argsort(np.frombuffer(os.urandom(8 * rows), dtype=np.uint64))

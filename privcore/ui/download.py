@@ -8,10 +8,10 @@ import streamlit as st
 from privcore.anonymity.recipe import Recipe
 from privcore.anonymity.release import check_exportable, export
 from privcore.errors import PrivcoreError
+from privcore.phrases import listed
 from privcore.present.release_report import release_report
 from privcore.present.text import markdown
 from privcore.present.verdicts import ONE_LAYER, remaining_risks
-from privcore.tables.table import listed
 from privcore.tables.writing import FORMATS
 from privcore.ui import widgets
 from privcore.ui.desk import Desk

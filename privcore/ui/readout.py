@@ -26,15 +26,19 @@ def headline_figures(desk: Desk) -> None:
 
 def drivers(desk: Desk) -> None:
     study, k = desk.study, desk.protection.k
-    st.markdown("**Why removing names is not enough**")
-    st.caption("Each column that an outsider learns singles out more people, with no name needed.")
+    widgets.titled(
+        "Why removing names is not enough",
+        "Each column that an outsider learns singles out more people, with no name needed.",
+    )
     steps = desk.remember("drivers", (study, k), lambda: risk_drivers(study, k))
     widgets.chart(charts.drivers(steps, len(study.table), k), "drivers")
 
 
 def class_sizes(outcome: Outcome, key: str) -> None:
-    st.markdown("**How large a crowd each row hides in**")
-    st.caption("A class is a group of rows that look alike on every quasi-identifier.")
+    widgets.titled(
+        "How large a crowd each row hides in",
+        "A class is a group of rows that look alike on every quasi-identifier.",
+    )
     widgets.chart(charts.class_sizes(outcome), f"sizes:{key}")
 
 

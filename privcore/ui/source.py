@@ -8,11 +8,11 @@ import numpy as np
 import streamlit as st
 
 from privcore.errors import PrivcoreError
+from privcore.phrases import counted
 from privcore.present.text import markdown
 from privcore.tables.delimited import SEPARATORS
 from privcore.tables.encoding import ENCODINGS
 from privcore.tables.reading import ReadOptions, file_format
-from privcore.tables.table import counted
 from privcore.ui import widgets
 from privcore.ui.desk import SAMPLE_TABLES, Desk, current_desk, open_sample
 

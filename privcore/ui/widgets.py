@@ -64,17 +64,25 @@ def metrics(figures: Mapping[str, str]) -> None:
             st.metric(name, value, help=GLOSSARY.get(name), width="content")
 
 
+def titled(title: str, caption: str) -> None:
+    st.markdown(f"**{title}**  \n:small[:gray[{caption}]]")
+
+
 def chart(figure: go.Figure, key: str) -> None:
     st.plotly_chart(figure, key=key, config=CHART_CONFIG)
 
 
-def page_link(page: str, label: str, icon: str | None = None) -> None:
-    st.page_link(APP_FOLDER / "pages" / f"{page}.py", label=label, icon=icon)
+def page_link(page: str, label: str, icon: str | None = None, **address: str) -> None:
+    st.page_link(APP_FOLDER / "pages" / f"{page}.py", label=label, icon=icon, query_params=address)
 
 
-def lazy_tabs(key: str, sections: Mapping[str, Callable[[], None]]) -> None:
+def lazy_tabs(
+    key: str, sections: Mapping[str, Callable[[], None]], *, in_address: bool = False
+) -> None:
     """Tabs of which only the open one is computed."""
-    tabs = st.tabs(list(sections), key=key, on_change="rerun")
+    tabs = st.tabs(
+        list(sections), key=key, on_change="rerun", bind="query-params" if in_address else None
+    )
     for tab, draw in zip(tabs, sections.values(), strict=True):
         if tab.open:
             with tab, problems_shown():

@@ -1,0 +1,1 @@
+"""Differential privacy: its theory for teaching, and real noisy answers."""

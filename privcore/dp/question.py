@@ -1,0 +1,165 @@
+"""A question to a dataset, and its noisy answer."""
+
+import json
+import math
+import re
+from dataclasses import asdict, dataclass, replace
+from typing import Any, Literal, get_args
+
+import numpy as np
+
+from privcore.dp.budget import Epsilon
+from privcore.dp.rows import numbers_in
+from privcore.dp.schema import Schema, matching_key
+from privcore.errors import BadInput
+from privcore.tables.cells import tidy_text
+from privcore.tables.table import Column, Mask
+
+Statistic = Literal["count", "sum", "mean", "median", "quantile", "histogram"]
+STATISTICS: tuple[Statistic, ...] = get_args(Statistic)
+
+_MOST_CELLS = 10_000
+_MOST_CANDIDATES = 200_000
+_COMPARISONS = {"<": np.less, "<=": np.less_equal, ">": np.greater, ">=": np.greater_equal}
+
+
+@dataclass(frozen=True, order=True)
+class Filter:
+    """`=` and `!=` take any number of values; the comparisons take one number."""
+
+    column: str
+    operator: str
+    values: tuple[str, ...]
+
+    @classmethod
+    def parse(cls, text: str, schema: Schema) -> "Filter":
+        """From sex=Male, sex!=Male, job=vet,nurse or age>=65."""
+        signs = list(re.finditer("!=|<=|>=|[=<>]", text))
+        if not signs:
+            raise BadInput("A filter should look like sex=Male or age>=65.")
+        sign = next((s for s in signs if text[: s.start()] in schema.columns), signs[0])
+        column, value = schema.resolve(text[: sign.start()]), text[sign.end() :]
+        whole = value in schema.categories.get(column, ())
+        return cls(column, sign[0], tuple(map(tidy_text, [value] if whole else value.split(","))))
+
+    def __post_init__(self) -> None:
+        if self.operator not in ("=", "!=", *_COMPARISONS):
+            raise BadInput("A filter compares with =, !=, <, <=, > or >=.")
+        if self.operator in _COMPARISONS and (
+            len(self.values) != 1 or math.isnan(numbers_in(self.values)[0])
+        ):
+            raise BadInput(f"Compare {self.column} with one number, as in age>=65.")
+
+    def __str__(self) -> str:
+        return f"{self.column} {self.operator} {' or '.join(self.values)}"
+
+    def keeps(self, column: Column) -> Mask:
+        if self.operator in _COMPARISONS:
+            kept = _COMPARISONS[self.operator](
+                numbers_in(column.values), numbers_in(self.values)[0]
+            )
+        else:
+            wanted = set(map(matching_key, self.values))
+            kept = np.array([matching_key(v) in wanted for v in column.values]) ^ (
+                self.operator == "!="
+            )
+        return np.take(kept, column.codes)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Question:
+    statistic: Statistic
+    epsilon: Epsilon
+    column: str | None = None
+    filters: tuple[Filter, ...] = ()
+    group_by: str | None = None
+    quantile: float = 0.5
+
+    def checked(self, schema: Schema) -> "Question":
+        """The question in its one spelling. Whether it is valid depends on the schema alone."""
+        if self.statistic not in STATISTICS:
+            raise BadInput(f"Choose a statistic from {', '.join(STATISTICS)}.")
+        column, group_by = (
+            n if n is None else schema.resolve(n) for n in (self.column, self.group_by)
+        )
+        if column is None and self.statistic != "count":
+            raise BadInput(f"Name the column to take the {self.statistic} of.")
+        cells = len(schema.labels(group_by)) if group_by else 1
+        if column and self.statistic == "histogram":
+            cells *= len(schema.labels(column))
+        elif column and self.statistic != "count" and column not in schema.bounds:
+            raise BadInput(f"{column} has no declared bounds. Add the dataset with them.")
+        ranked = column and self.statistic in ("median", "quantile")
+        if cells > _MOST_CELLS or (
+            ranked and cells * len(schema.bounds[str(column)].points) > _MOST_CANDIDATES
+        ):
+            raise BadInput("The answer would have too many cells. Group by a coarser column.")
+        quantile = self.quantile if self.statistic == "quantile" else 0.5
+        if not 0 < quantile < 1 or quantile != round(quantile, 3):
+            raise BadInput(
+                "A quantile is between 0 and 1 with at most three decimals, such as 0.9."
+            )
+        filters = {
+            Filter(schema.resolve(f.column), f.operator, tuple(sorted(f.values)))
+            for f in self.filters
+        }
+        return replace(
+            self,
+            column=column,
+            group_by=group_by,
+            quantile=quantile,
+            filters=tuple(sorted(filters)),
+        )
+
+    def __str__(self) -> str:
+        what = f"{self.quantile:g} quantile" if self.statistic == "quantile" else self.statistic
+        parts = [f"{what} of {self.column or 'rows'}"]
+        parts += [f"by {self.group_by}"] if self.group_by else []
+        parts += ["where " + " and ".join(map(str, self.filters))] if self.filters else []
+        return " ".join(parts)
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self) | {"epsilon": str(self.epsilon)}, sort_keys=True)
+
+    @classmethod
+    def from_json(cls, text: str) -> "Question":
+        stored = json.loads(text)
+        filters = tuple(
+            Filter(f["column"], f["operator"], tuple(f["values"])) for f in stored["filters"]
+        )
+        return cls(**stored | {"epsilon": Epsilon.parse(stored["epsilon"]), "filters": filters})
+
+
+@dataclass(frozen=True)
+class Estimate:
+    labels: tuple[str, ...]  # The group, then the histogram's cell, where there are such.
+    value: float
+    interval: tuple[float, float] | None
+
+
+@dataclass(frozen=True)
+class Answer:
+    estimates: tuple[Estimate, ...]
+    note: str = ""  # Why there is no interval, if there is none.
+
+    def nested(self, field: Literal["value", "interval"]) -> Any:
+        """A bare figure, or figures in dictionaries by their labels."""
+        root: dict[str, Any] = {}
+        for estimate in self.estimates:
+            place, path = root, ("", *estimate.labels)
+            for label in path[:-1]:
+                place = place.setdefault(label, {})
+            place[path[-1]] = getattr(estimate, field)
+        return None if field == "interval" and self.note else root[""]
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self))
+
+    @classmethod
+    def from_json(cls, text: str) -> "Answer":
+        stored = json.loads(text)
+        estimates = (
+            Estimate(tuple(e["labels"]), e["value"], e["interval"] and tuple(e["interval"]))
+            for e in stored["estimates"]
+        )
+        return cls(tuple(estimates), stored["note"])

@@ -1,0 +1,156 @@
+"""What a steward declares about a dataset. All of it is public, so none may come from the rows."""
+
+import json
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from decimal import Decimal
+from itertools import pairwise
+
+from privcore.errors import BadInput
+from privcore.phrases import listed
+from privcore.tables.numbers import parse_number
+from privcore.tables.table import resolve_name
+
+MOST_STEPS = 10_000
+MOST_CATEGORIES = 1_000
+_MOST_ROWS_A_PERSON = 10_000
+
+
+def plain(number: Decimal) -> str:
+    return f"{number.normalize() + 0:f}"
+
+
+def _number(text: str, about: str) -> Decimal:
+    try:
+        number = Decimal(text.strip())
+        if abs(number) <= 10**24 and int(number.as_tuple().exponent) >= -12:
+            return number
+    except ArithmeticError:
+        pass
+    raise BadInput(f'"{text}" in {about} is not a number with at most 12 decimals and 24 digits.')
+
+
+@dataclass(frozen=True)
+class Bounds:
+    """Values outside are clamped. Quantiles are answered in `step`s, histograms by `edges`."""
+
+    low: Decimal
+    high: Decimal
+    step: Decimal
+    edges: tuple[Decimal, ...]
+
+    @classmethod
+    def parse(cls, name: str, text: str, bins: str = "") -> "Bounds":
+        """From LOW:HIGH or LOW:HIGH:STEP, and a number of bins or their edges."""
+        numbers = [_number(part, f"the bounds of {name}") for part in text.split(":")]
+        if len(numbers) not in (2, 3) or numbers[0] >= numbers[1]:
+            raise BadInput(f"Give the bounds of {name} as lowest:highest, such as 17:90.")
+        low, high, span = *numbers[:2], numbers[1] - numbers[0]
+        # Whole numbers unless that makes under ten steps or too many.
+        coarsest, finest = _power_below(span / 10), _power_below(span / 1000)
+        written = min(
+            Decimal(1).scaleb(int(n.as_tuple().exponent)) for n in (low, high, Decimal(1))
+        )
+        step = numbers[2] if len(numbers) == 3 else max(min(written, coarsest), finest)
+        if not span / MOST_STEPS <= step <= span:
+            raise BadInput(f"The step of {name} must divide its bounds in 1 to {MOST_STEPS:,}.")
+        return cls(low, high, step, _edges(name, low, high, bins))
+
+    @property
+    def points(self) -> list[Decimal]:
+        steps = math.ceil((self.high - self.low) / self.step)
+        return [min(self.low + n * self.step, self.high) for n in range(steps + 1)]
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The bins. Each leaves out its upper edge, except the last."""
+        bins = [f"[{plain(low)}, {plain(high)})" for low, high in pairwise(self.edges)]
+        return (*bins[:-1], bins[-1][:-1] + "]")
+
+
+def _power_below(number: Decimal) -> Decimal:
+    return Decimal(1).scaleb(number.adjusted())
+
+
+def _edges(name: str, low: Decimal, high: Decimal, bins: str) -> tuple[Decimal, ...]:
+    span = high - low
+    numbers = [_number(part, f"the bins of {name}") for part in bins.split(",") if part.strip()]
+    if not numbers:
+        width = next(w for m in (1, 2, 5, 10) if span / (w := m * _power_below(span / 10)) <= 12)
+        inner = [n * width for n in range(math.floor(low / width) + 1, math.ceil(high / width))]
+    elif len(numbers) == 1 and numbers[0] in range(1, MOST_CATEGORIES + 1):
+        unit = _power_below(span / numbers[0] / 100)
+        inner = [
+            round((low + span * n / numbers[0]) / unit) * unit for n in range(1, int(numbers[0]))
+        ]
+    elif 1 < len(numbers) <= MOST_CATEGORIES and all(low <= edge <= high for edge in numbers):
+        inner = numbers
+    else:
+        raise BadInput(f"Give the bins of {name} as a number, or as edges within its bounds.")
+    return tuple(sorted({low, *inner, high}))
+
+
+def matching_key(value: str) -> str:
+    """What is compared when a cell meets a declared value: 1.0 is 1, and Male is male."""
+    number = parse_number(value)
+    return value.casefold() if number is None else plain(number)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Schema:
+    columns: tuple[str, ...]  # All can be filtered on; only declared ones can be summed up.
+    bounds: Mapping[str, Bounds] = field(default_factory=dict)
+    categories: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    person: str | None = None
+    max_rows: int = 1  # The most rows that one protected unit can add or remove.
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.max_rows <= _MOST_ROWS_A_PERSON:
+            raise BadInput(f"The cap on a person's rows must be 1 to {_MOST_ROWS_A_PERSON:,}.")
+        if self.person in self.columns:
+            raise BadInput(f"{self.person} tells people apart, so it cannot be asked about.")
+        if both := [name for name in self.bounds if name in self.categories]:
+            raise BadInput(f"Declare bounds or categories for {listed(both)}, not both.")
+        for name, values in self.categories.items():
+            # A value in two cells of a histogram would be counted twice for one charge.
+            if not 0 < len(values) == len(set(map(matching_key, values))) <= MOST_CATEGORIES:
+                raise BadInput(f"Give {name} 1 to {MOST_CATEGORIES:,} categories, each once.")
+
+    @property
+    def declared(self) -> tuple[str, ...]:
+        return tuple(n for n in self.columns if n in self.bounds or n in self.categories)
+
+    def resolve(self, name: str) -> str:
+        return resolve_name(name, self.columns)
+
+    def labels(self, name: str) -> tuple[str, ...]:
+        """A column's categories or bins, in declared order."""
+        if name not in self.declared:
+            raise BadInput(
+                f"{name} has no declared categories or bounds. Add the dataset with them."
+            )
+        return self.categories[name] if name in self.categories else self.bounds[name].labels
+
+    def to_json(self) -> str:
+        bounds = {name: vars(own) for name, own in self.bounds.items()}
+        return json.dumps(vars(self) | {"bounds": bounds}, default=str)
+
+    @classmethod
+    def from_json(cls, text: str) -> "Schema":
+        stored = json.loads(text)
+        return cls(
+            columns=tuple(stored["columns"]),
+            bounds={
+                name: Bounds(
+                    Decimal(b["low"]),
+                    Decimal(b["high"]),
+                    Decimal(b["step"]),
+                    tuple(map(Decimal, b["edges"])),
+                )
+                for name, b in stored["bounds"].items()
+            },
+            categories={name: tuple(values) for name, values in stored["categories"].items()},
+            person=stored["person"],
+            max_rows=stored["max_rows"],
+        )

@@ -1,0 +1,28 @@
+"""Lists and counts in running text."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+
+def listed(names: Sequence[str], most: int = 6) -> str:
+    """Names as a phrase: "a, b and c", or "a, b and 4 more"."""
+    shown = list(names) if len(names) <= most else [*names[: most - 1]]
+    if len(shown) < len(names):
+        shown.append(f"{len(names) - len(shown):,} more")
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def split_items(text: str) -> list[str]:
+    """The items of a typed list. One that holds a comma goes in double quotes."""
+    items = re.findall(r'\s*(?:"((?:[^"]|"")*)"\s*(?=[,，]|$)|([^,，]+))', text)
+    return [item for quoted, bare in items if (item := quoted.replace('""', '"') or bare.strip())]
+
+
+def join_items(items: Iterable[str]) -> str:
+    return ", ".join(
+        '"' + i.replace('"', '""') + '"' if re.search('[,，"]', i) else i for i in items
+    )

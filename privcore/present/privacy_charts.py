@@ -1,0 +1,217 @@
+"""Plotly charts of noise, accumulation, answers and budgets."""
+
+from collections.abc import Sequence
+from itertools import accumulate
+
+import numpy as np
+import plotly.graph_objects as go
+
+from privcore.dp.budget import Budget
+from privcore.dp.composition import COMPOSITIONS
+from privcore.dp.question import Answer
+from privcore.dp.theory import Mechanism, Noise
+from privcore.present import privacy_text, text
+from privcore.present.style import CAUTION, NEUTRAL, PROTECTED, RISK, figure
+from privcore.tables.table import Floats
+from privcore.workspace.ledger import Charge
+
+_BAND = "rgba(47, 127, 209, 0.18)"
+_DASHES = ("solid", "dash", "dot", "dashdot")
+_EPSILON_AXIS = {"type": "log", "tickvals": [0.01, 0.03, 0.1, 0.3, 1, 3, 10]}
+
+
+def error_curve(chosen: Mechanism, epsilon: float, sensitivity: int) -> go.Figure:
+    epsilons = np.geomspace(0.01, 10, 40).tolist()
+    floor = sensitivity / 100  # A log axis has no zero.
+    widths = [max(Noise.at(chosen, e, sensitivity).half_width, floor) for e in epsilons]
+    band = go.Scatter(
+        x=epsilons,
+        y=widths,
+        name="95% of errors",
+        fill="tozeroy",
+        fillcolor=_BAND,
+        mode="none",
+        hovertemplate="95% within ±%{y:.3~r}<extra></extra>",
+    )
+    curves = [
+        go.Scatter(
+            x=epsilons,
+            y=[Noise.at(mechanism, e, sensitivity).mean_error for e in epsilons],
+            name=str(mechanism),
+            mode="lines",
+            line={"color": PROTECTED if mechanism is chosen else NEUTRAL, "dash": dash},
+            hovertemplate="ε = %{x:.2~r}: %{y:.3~r}",
+        )
+        for mechanism, dash in zip(Mechanism, _DASHES, strict=False)
+    ]
+    here = go.Scatter(
+        x=[epsilon],
+        y=[max(Noise.at(chosen, epsilon, sensitivity).mean_error, floor)],
+        mode="markers",
+        marker={"size": 12, "color": PROTECTED},
+        showlegend=False,
+        hoverinfo="skip",
+    )
+    span = np.log10([floor, 1000 * sensitivity]).tolist()
+    return figure(
+        band,
+        *curves,
+        here,
+        x="ε (more private ← → more exact)",
+        y="Mean error",
+        height=320,
+        xaxis=_EPSILON_AXIS,
+        yaxis={"type": "log", "range": span, "dtick": 1},
+    )
+
+
+def neighbours(noise: Noise, count: int, sensitivity: int) -> go.Figure:
+    """The answers with and without one person."""
+    reach = 1.4 * noise.half_width + 2 * sensitivity
+    answers = np.unique(
+        np.r_[
+            np.linspace(count - sensitivity - reach, count + reach, 400), count, count - sensitivity
+        ]
+    )
+    discrete = noise.mechanism is Mechanism.DISCRETE
+    answers = np.unique(np.rint(answers)) if discrete else answers
+    traces = [
+        go.Scatter(
+            x=answers,
+            y=noise.density(answers - truth),
+            name=f"{name} ({truth:,})",
+            mode="lines",
+            fill="tozeroy",
+            line={"color": colour, "dash": dash, "shape": "hvh" if discrete else "linear"},
+            hoverinfo="skip",
+        )
+        for name, truth, colour, dash in (
+            ("With the person", count, PROTECTED, "solid"),
+            ("Without", count - sensitivity, NEUTRAL, "dash"),
+        )
+    ]
+    return figure(
+        *traces, x="Published answer", y="How likely", height=320, yaxis_showticklabels=False
+    )
+
+
+def averaging(answers: Floats, average: Floats, truth: int) -> go.Figure:
+    asked = list(range(1, len(answers) + 1))
+    return figure(
+        go.Scatter(
+            x=asked,
+            y=answers,
+            name="Each answer",
+            mode="markers",
+            marker={"color": NEUTRAL, "size": 6},
+        ),
+        go.Scatter(
+            x=asked,
+            y=average,
+            name="Average so far",
+            mode="lines",
+            line={"color": PROTECTED, "width": 3},
+        ),
+        go.Scatter(
+            x=[0.5, len(answers) + 0.5],
+            y=[truth, truth],
+            name="Truth",
+            mode="lines",
+            line={"color": RISK, "dash": "dot"},
+        ),
+        x="Times asked",
+        y="Answer",
+        height=320,
+    )
+
+
+def composition(epsilon: float, queries: int) -> go.Figure:
+    counts = np.unique(np.linspace(1, queries, 30).round()).astype(int).tolist()
+    traces = [
+        go.Scatter(
+            x=counts,
+            y=[total(epsilon, n) for n in counts],
+            name=name if position else f"{name} (enforced)",
+            mode="lines" if len(counts) > 1 else "markers",
+            line={
+                "color": NEUTRAL if position else PROTECTED,
+                "dash": _DASHES[position],
+                "width": 2 if position else 3,
+            },
+            hovertemplate="%{y:.3f}",
+        )
+        for position, (name, total) in enumerate(COMPOSITIONS.items())
+    ]
+    return figure(
+        *traces,
+        x="Times asked",
+        y="Total ε",
+        height=320,
+        yaxis_range=[0, 2 * epsilon * queries],
+        hovermode="x unified",
+    )
+
+
+def gauge(budget: Budget) -> go.Figure:
+    spent, total = float(budget.spent), float(budget.total)
+    colour = RISK if spent >= total else CAUTION if spent >= 0.8 * total else PROTECTED
+    dial = go.Indicator(
+        mode="gauge+number",
+        value=spent,
+        number={"valueformat": ".6~f", "suffix": f" of {budget.total}", "font": {"size": 28}},
+        gauge={
+            "axis": {"range": [0, total]},
+            "bar": {"color": colour, "thickness": 1},
+            "bgcolor": "rgba(138, 148, 160, 0.2)",
+            "borderwidth": 0,
+        },
+    )
+    return figure(dial, height=170, margin={"l": 30, "r": 30, "t": 25, "b": 5})
+
+
+def spending(charges: Sequence[Charge], budget: Budget) -> go.Figure:
+    totals = [0.0, *map(float, accumulate(charge.epsilon for charge in charges))]
+    last = max(len(charges), 10)
+    return figure(
+        go.Scatter(
+            y=totals,
+            name="Spent",
+            mode="lines+markers",
+            line={"color": PROTECTED, "shape": "hv"},
+            hovertemplate="%{y} after query %{x}<extra></extra>",
+        ),
+        go.Scatter(
+            x=[0, last],
+            y=[float(budget.total)] * 2,
+            name="Budget",
+            mode="lines",
+            line={"color": RISK, "dash": "dot"},
+            hoverinfo="skip",
+        ),
+        x="Query",
+        y="Total ε",
+        height=220,
+    )
+
+
+def estimates(answer: Answer) -> go.Figure:
+    spans = [(e.value, *(e.interval or (e.value, e.value))) for e in answer.estimates]
+    labels = [text.plotly(privacy_text.label(e), 28) for e in answer.estimates]
+    bar = go.Bar(
+        y=[value for value, _, _ in spans],
+        error_y={
+            "array": [high - v for v, _, high in spans],
+            "arrayminus": [v - low for v, low, _ in spans],
+            "color": NEUTRAL,
+            "visible": not answer.note,
+        },
+        customdata=labels,
+        marker_color=PROTECTED,
+        hovertemplate="%{customdata}: %{y:,}<extra></extra>",
+    )
+    step = len(labels) // 24 + 1
+    return figure(
+        bar,
+        y="Noisy answer",
+        xaxis={"tickvals": list(range(0, len(labels), step)), "ticktext": labels[::step]},
+    )

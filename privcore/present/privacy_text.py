@@ -1,0 +1,145 @@
+"""Plain sentences and tables about ε, noisy answers and budgets."""
+
+from collections.abc import Sequence
+from decimal import ROUND_CEILING, Context
+
+import numpy as np
+import pandas as pd
+
+from privcore.dp.budget import Epsilon
+from privcore.dp.question import Estimate
+from privcore.dp.schema import Schema
+from privcore.dp.theory import Mechanism, Noise, suspicion
+from privcore.phrases import counted
+from privcore.present.text import value
+from privcore.tables.table import Column, Table
+from privcore.tables.writing import write_table
+from privcore.workspace.ledger import Charge
+from privcore.workspace.workspace import Added
+
+NO_SAFE_EPSILON = "There is no safe ε, only a price."
+
+
+def number(figure: float) -> str:
+    return f"{figure:,.10g}" if abs(figure) < 1e10 else f"{figure:,.0f}"
+
+
+def rough(figure: float) -> str:
+    return f"{figure:,.0f}" if figure >= 100 else f"{figure:.3g}"
+
+
+def rounded_up(epsilon: float) -> str:
+    """To three digits, never less than needed."""
+    return f"{Context(3, ROUND_CEILING).create_decimal(f'{epsilon:.9g}').normalize():f}"
+
+
+def belief(epsilon: float) -> str:
+    share = suspicion(epsilon)
+    if share > 0.9999:
+        return "over 99.99%"
+    return f"{share:.{2 if share > 0.994 else 1 if share < 0.545 else 0}%}"
+
+
+def risk(epsilon: float) -> str:
+    return f"a 50% suspicion about one person can rise to {belief(epsilon)}"
+
+
+def protected_unit(schema: Schema) -> str:
+    if schema.person is None:
+        return "It protects rows, not people: someone with several rows is protected less."
+    return (
+        f"It protects each person ({schema.person}), using at most "
+        f"{counted(schema.max_rows, 'row')} of theirs."
+    )
+
+
+def error_table(
+    mechanism: Mechanism,
+    epsilons: Sequence[float],
+    *,
+    count: int,
+    sensitivity: int,
+    draws: int,
+    seed: int,
+) -> pd.DataFrame:
+    """Simulated error beside theory, a row for each ε."""
+    rows = []
+    for position, epsilon in enumerate(epsilons):
+        noise = Noise.at(mechanism, epsilon, sensitivity)
+        simulated = float(
+            np.abs(noise.simulate(draws, np.random.default_rng([seed, position]))).mean()
+        )
+        rows.append(
+            {
+                "ε": f"{epsilon:g}",
+                "Noise scale": rough(noise.scale),
+                "Mean error, simulated": rough(simulated),
+                "Mean error, theory": rough(noise.mean_error),
+                "Relative, simulated": f"{simulated / count:.2%}",
+                "Relative, theory": f"{noise.mean_error / count:.2%}",
+                "95% within": f"±{rough(noise.half_width)}",
+                "50% suspicion can rise to": belief(epsilon),
+            }
+        )
+    return pd.DataFrame(rows)
+
+
+def moment(iso: str) -> str:
+    return iso.replace("T", " ").replace("+00:00", " UTC")
+
+
+def label(estimate: Estimate) -> str:
+    return " / ".join(map(value, estimate.labels))
+
+
+def interval(estimate: Estimate) -> str:
+    return " to ".join(map(number, estimate.interval or ()))
+
+
+def history_table(charges: Sequence[Charge]) -> pd.DataFrame:
+    """A row for each figure that was released."""
+    rows, total = [], Epsilon(0)
+    for position, charge in enumerate(charges, 1):
+        total += charge.epsilon
+        asked = (
+            position,
+            moment(charge.time),
+            f"{charge.dataset} v{charge.version}",
+            str(charge.question),
+            str(charge.epsilon),
+            str(total),
+        )
+        for estimate in charge.answer.estimates:
+            figures = (estimate.value, *(estimate.interval or ("", "")))
+            rows.append((*map(str, asked), label(estimate), *map(str, figures)))
+    header = [
+        "Query",
+        "Time",
+        "Dataset",
+        "Question",
+        "ε",
+        "Total ε",
+        "Group",
+        "Answer",
+        "95% from",
+        "95% to",
+    ]
+    return pd.DataFrame(rows, columns=header)
+
+
+def as_csv(frame: pd.DataFrame) -> bytes:
+    """Through the release writer, so that formulas are inert."""
+    columns = (Column.of(str(name), map(str, cells)) for name, cells in frame.items())
+    return write_table(Table(tuple(columns)), "csv")
+
+
+def added(result: Added) -> str:
+    dataset, budget = result.dataset, result.dataset.budget
+    if result.joined is None:
+        return f'Stored "{dataset.name}" with a budget of ε = {budget.total}.'
+    why = (
+        f'Stored as version {dataset.version} of "{dataset.name}", on the same ledger'
+        if result.joined == dataset.name
+        else f'Stored "{dataset.name}". It matches "{result.joined}", so shares its ledger'
+    )
+    return f"{why} and gets no new budget: {budget.remaining} of {budget.total} remains."

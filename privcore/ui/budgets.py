@@ -1,0 +1,96 @@
+"""Choose a stored dataset; see its budget and history, and manage it."""
+
+from functools import partial
+
+import streamlit as st
+
+from privcore.dp.budget import Epsilon
+from privcore.present import privacy_charts as charts
+from privcore.present import privacy_text as words
+from privcore.present.glossary import GLOSSARY
+from privcore.present.text import markdown
+from privcore.ui import widgets
+from privcore.workspace.datasets import Dataset
+from privcore.workspace.workspace import Workspace
+
+
+def choose_dataset(workspace: Workspace) -> Dataset:
+    """The choice is kept in the address, so that a reload shows the same budget."""
+    datasets = {dataset.name: dataset for dataset in workspace.datasets() if not dataset.deleted}
+    if not datasets:
+        st.info("No dataset is open to you yet. Ask a steward to grant you one.")
+        st.stop()
+    wanted = st.query_params.get("dataset") or st.session_state.get("dataset")
+    name = wanted if wanted in datasets else next(iter(datasets))
+    picker, about = st.columns([1, 2], vertical_alignment="bottom")
+    picker.selectbox("Dataset", list(datasets), **widgets.bound("dataset:picker", name, select))
+    dataset = datasets[name]
+    kind = "A synthetic sample." if dataset.sample else f"Version {dataset.version}."
+    about.caption(markdown(f"{kind} {words.protected_unit(dataset.schema)}"))
+    return dataset
+
+
+def select(name: str) -> None:
+    st.session_state["dataset"] = st.query_params["dataset"] = name
+
+
+def gauge(workspace: Workspace, dataset: Dataset) -> None:
+    budget = dataset.budget
+    st.markdown(
+        f"**Budget: {budget.spent} of {budget.total} spent**, {budget.remaining} left",
+        help=GLOSSARY["Budget"],
+    )
+    widgets.chart(charts.gauge(budget), "gauge")
+    if budget.spent.millionths:
+        st.caption(f"From all answers so far, {words.risk(float(budget.spent))}.")
+    widgets.chart(charts.spending(workspace.history(dataset.name), budget), "spending")
+
+
+def history(workspace: Workspace, dataset: Dataset) -> None:
+    if not (charges := workspace.history(dataset.name)):
+        return
+    st.header("History", anchor=False)
+    table = words.history_table(charges)
+    widths = {"Query": 55, "Question": 300, "ε": 55, "Total ε": 65, "Group": 170}
+    config = {name: st.column_config.Column(width=width) for name, width in widths.items()}
+    newest = table.sort_values("Query", key=lambda numbers: -numbers.astype(int), kind="stable")
+    st.dataframe(newest, hide_index=True, column_config=config)
+    st.download_button(
+        "Download the history",
+        partial(words.as_csv, table),
+        "history.csv",
+        "text/csv",
+        on_click="ignore",
+        icon=":material/download:",
+    )
+
+
+def manage(workspace: Workspace, dataset: Dataset) -> None:
+    if dataset.sample:
+        if st.button(
+            "Reset the sample's budget", help="A real dataset's budget can never be reset."
+        ):
+            workspace.reset_budget(dataset.name)
+            st.rerun()
+        return
+    with st.expander("Change the budget, or delete this dataset"), widgets.problems_shown():
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            total = st.number_input(
+                "Total budget",
+                0.000001,
+                value=float(dataset.budget.total),
+                step=0.5,
+                format="%g",
+                width=200,
+                key=f"total:{dataset.id}",
+            )
+            if st.button("Change the budget"):
+                workspace.set_budget(dataset.name, Epsilon.parse(f"{total:.6f}", "The budget"))
+                st.rerun()
+        st.caption(f"With a total of {total:g}, {words.risk(total)}.")
+        sure = st.checkbox(
+            "Delete the stored rows. What was spent is remembered.", key=f"delete:{dataset.id}"
+        )
+        if st.button("Delete", disabled=not sure):
+            workspace.delete_dataset(dataset.name)
+            st.rerun()

@@ -1,0 +1,148 @@
+"""Build a question from widgets, pay for it, and show the stored answer."""
+
+import hashlib
+import secrets
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from privcore.dp.budget import Epsilon
+from privcore.dp.mechanisms import half_width
+from privcore.dp.question import STATISTICS, Filter, Question
+from privcore.dp.schema import plain
+from privcore.errors import PrivcoreError
+from privcore.present import privacy_charts as charts
+from privcore.present import privacy_text as words
+from privcore.present.glossary import GLOSSARY
+from privcore.present.text import markdown, value
+from privcore.ui import widgets
+from privcore.workspace.datasets import Dataset
+from privcore.workspace.ledger import Charge
+from privcore.workspace.workspace import Workspace
+
+
+def ask(workspace: Workspace, dataset: Dataset) -> None:
+    question = _build(dataset).checked(dataset.schema)
+    earlier, budget = workspace.earlier_answer(dataset.name, question), dataset.budget
+    error = half_width(question, dataset.schema)
+    expected = (
+        "" if error is None else f" Expect to be within ±{words.rough(error)}, 95% of the time."
+    )
+    if question.epsilon > budget.remaining:
+        st.markdown(
+            f"This costs **ε = {question.epsilon}**, more than the {budget.remaining} that remains."
+        )
+    else:
+        st.markdown(
+            f"This costs **ε = {question.epsilon}** and leaves "
+            f"**{budget.remaining - question.epsilon}**.{expected}"
+        )
+    label = "Ask again, and pay for fresh noise" if earlier else "Ask"
+    if st.button(label, key="ask", type="secondary" if earlier else "primary"):
+        # A rerun that interrupts this one replays the same id, and is not charged twice.
+        token = st.session_state.setdefault("request", secrets.token_hex(16))
+        request = hashlib.sha256(f"{token} {dataset.id} {question.to_json()}".encode()).hexdigest()
+        try:
+            workspace.ask(dataset.name, question, request)
+        except PrivcoreError as refusal:
+            widgets.problem(refusal)
+            return
+        del st.session_state["request"]
+        st.rerun()
+    history = [] if earlier else workspace.history(dataset.name)
+    if earlier:
+        show_answer(earlier, "This question has a stored answer, which is free to read again.")
+    elif history:
+        show_answer(history[-1], "The latest answer, to an earlier question.")
+
+
+def _build(dataset: Dataset) -> Question:
+    schema = dataset.schema
+
+    def kept(name: str) -> dict[str, Any]:
+        return {"key": f"question:{name}:{dataset.id}", "persist_state": "session"}
+
+    possible = [
+        s
+        for s in STATISTICS
+        if s == "count" or (schema.declared if s == "histogram" else schema.bounds)
+    ]
+    column, quantile = None, 0.5
+    with st.container(horizontal=True):
+        statistic = st.selectbox("Statistic", possible, **kept("statistic"))
+        if statistic != "count":
+            columns = schema.declared if statistic == "histogram" else tuple(schema.bounds)
+            column = st.selectbox("Of", columns, **kept(f"column:{statistic == 'histogram'}"))
+        if statistic == "quantile":
+            quantile = st.number_input("Percentile", 1, 99, 90, **kept("quantile")) / 100
+        group_by = st.selectbox(
+            "For each", schema.declared, None, placeholder="No grouping", **kept("group")
+        )
+        epsilon = st.number_input(
+            "ε to spend",
+            0.000001,
+            value=0.1,
+            step=0.1,
+            format="%g",
+            help=GLOSSARY["ε"],
+            **kept("epsilon"),
+        )
+    names = st.multiselect(
+        "Only rows where", schema.declared, placeholder="All rows", **kept("filters")
+    )
+    filters = tuple(f for name in names for f in _filters(dataset, name, kept(f"filter:{name}")))
+    return Question(
+        statistic=statistic,
+        epsilon=Epsilon.parse(f"{epsilon:.6f}"),
+        column=column,
+        filters=filters,
+        group_by=group_by,
+        quantile=quantile,
+    )
+
+
+def _filters(dataset: Dataset, name: str, kept: dict[str, Any]) -> Iterator[Filter]:
+    """Choices come from the declarations, never from the rows."""
+    if name in dataset.schema.categories:
+        choices = dataset.schema.categories[name]
+        if chosen := st.multiselect(
+            markdown(f"{name} is"), choices, format_func=value, placeholder="Anything", **kept
+        ):
+            yield Filter(name, "=", tuple(chosen))
+        return
+    bounds = dataset.schema.bounds[name]
+    points = [plain(point) for point in bounds.points]
+    low, high = st.select_slider(
+        markdown(f"{name} is between"), points, (points[0], points[-1]), **kept
+    )
+    if low != points[0]:
+        yield Filter(name, ">=", (low,))
+    if high != points[-1]:
+        yield Filter(name, "<=", (high,))
+
+
+def show_answer(charge: Charge, remark: str) -> None:
+    answer = charge.answer
+    with st.container(border=True):
+        st.caption(f"{remark} It cost ε = {charge.epsilon}.")
+        first = answer.estimates[0]
+        if first.labels:
+            st.markdown(f"**Noisy {markdown(str(charge.question))}**")
+            widgets.chart(charts.estimates(answer), "answer")
+            rows = [(words.label(e), e.value, words.interval(e)) for e in answer.estimates]
+            st.dataframe(
+                pd.DataFrame(rows, columns=["Group", "Answer", "95% interval"]), hide_index=True
+            )
+        else:
+            st.metric(f"Noisy {markdown(str(charge.question))}", words.number(first.value))
+            if first.interval:
+                st.markdown(f"The truth is within **{words.interval(first)}**, 95% of the time.")
+        if answer.note:
+            st.caption(answer.note)
+        elif any(e.value < 0 for e in answer.estimates) and charge.question.statistic in (
+            "count",
+            "histogram",
+        ):
+            st.caption("Noise can push a small count below zero. Rounding it up would bias totals.")

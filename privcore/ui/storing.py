@@ -1,0 +1,133 @@
+"""Store the current table as a dataset, with declarations that the steward confirms."""
+
+from pathlib import Path
+
+import pandas as pd
+import streamlit as st
+
+from privcore.dp.budget import Epsilon
+from privcore.dp.declaring import cautions, declare, draft
+from privcore.dp.schema import Schema
+from privcore.phrases import join_items, split_items
+from privcore.present import privacy_text as words
+from privcore.present.glossary import GLOSSARY
+from privcore.present.text import markdown
+from privcore.ui import budgets, widgets
+from privcore.ui.desk import Desk
+from privcore.workspace.workspace import Workspace
+
+_BOUNDS, _BINS, _CATEGORIES = "Bounds (from the data)", "Bins", "Categories (from the data)"
+
+
+def store_table(workspace: Workspace, desk: Desk) -> None:
+    for message in st.session_state.pop("stored", ()):
+        st.info(markdown(message))
+    form = st.expander(
+        markdown(f"Store your own table ({desk.name}) as a dataset"), key="store", on_change="rerun"
+    )
+    if form.open:
+        with form, widgets.problems_shown():
+            _form(workspace, desk)
+
+
+def _drafts(desk: Desk) -> pd.DataFrame:
+    study = desk.study
+    drafts = {
+        c.name: draft(c) for c in study.table.columns if c.name not in study.roles.identifiers
+    }
+    rows = [(name, own.bounds, "", join_items(own.categories)) for name, own in drafts.items()]
+    return pd.DataFrame(rows, columns=["Column", _BOUNDS, _BINS, _CATEGORIES], dtype=str)
+
+
+def _form(workspace: Workspace, desk: Desk) -> None:
+    study = desk.study
+    with st.container(horizontal=True):
+        name = st.text_input(
+            "Name",
+            Path(desk.name).stem,
+            80,
+            key=desk.key("dataset name"),
+            help="An existing name makes a new version on the same ledger.",
+        )
+        total = st.number_input(
+            "Total budget (ε)", 0.000001, value=1.0, step=0.5, format="%g", help=GLOSSARY["Budget"]
+        )
+        people = study.roles.identifiers
+        likely = study.roles.person or next(iter(study.repeats), None)
+        person = st.selectbox(
+            "Person column",
+            people,
+            people.index(likely) if likely else None,
+            placeholder="None: protect each row",
+            help="Choose one if a person can have several rows.",
+        )
+        max_rows = (
+            st.number_input(
+                "Rows used of each person", 1, 10_000, 3, help="More rows mean more noise."
+            )
+            if person
+            else None
+        )
+    st.caption(f"Once the whole budget is spent, {words.risk(total)}. Identifiers are not stored.")
+    st.warning(
+        "Bounds and categories are shown to everyone who asks, without noise. These were "
+        "**prefilled from your data**: change any that reveal something, or clear them.",
+        icon=":material/error:",
+    )
+    edited = st.data_editor(
+        desk.remember("drafts", study, lambda: _drafts(desk)),
+        key=desk.key(f"declarations:{people}"),
+        hide_index=True,
+        disabled=["Column"],
+        column_config={
+            _BOUNDS: st.column_config.TextColumn(
+                help="lowest:highest, as 0:120. Values outside are clamped."
+            ),
+            _BINS: st.column_config.TextColumn(
+                help="For histograms: a number of bins, or edges such as 18, 40, 65."
+            ),
+            _CATEGORIES: st.column_config.TextColumn(
+                help="Separated by commas. Other values are left out."
+            ),
+        },
+    ).fillna("")
+    confirmed = st.checkbox(
+        "These bounds and categories are public knowledge", key=desk.key(f"confirmed:{people}")
+    )
+    other_people = st.checkbox(
+        "These are other people, even if the rows resemble a stored table's",
+        key=desk.key("other people"),
+    )
+    if st.button("Store the dataset", type="primary", disabled=not confirmed):
+        schema = _schema(desk, edited, person, max_rows)
+        added = workspace.add_dataset(
+            name.strip(),
+            study.table,
+            schema,
+            Epsilon.parse(f"{total:.6f}", "The budget"),
+            other_people=other_people,
+        )
+        st.session_state["stored"] = [words.added(added), *cautions(study.table, schema)]
+        del st.session_state["store"]
+        budgets.select(added.dataset.name)
+        st.rerun()
+
+
+def _schema(desk: Desk, edited: pd.DataFrame, person: str | None, max_rows: int | None) -> Schema:
+    def given(heading: str) -> dict[str, str]:
+        return {
+            n: text
+            for n, text in zip(edited["Column"], edited[heading], strict=True)
+            if text.strip()
+        }
+
+    bounds, categories = given(_BOUNDS), given(_CATEGORIES)
+    return declare(
+        desk.study.table,
+        bounds=bounds,
+        categories={name: split_items(text) for name, text in categories.items()},
+        bins=given(_BINS),
+        person=person,
+        max_rows=max_rows,
+        leave_out=set(desk.study.table.names) - set(bounds) - set(categories),
+    )

@@ -1,0 +1,1 @@
+"""The store: datasets and their budgets. The only door to stored rows."""

@@ -1,0 +1,147 @@
+"""Stored tables. Each name has versions, and belongs to one ledger for good."""
+
+import json
+from dataclasses import dataclass
+from functools import cache
+from sqlite3 import Connection, Row
+
+import numpy as np
+
+from privcore.dp.budget import Budget, Epsilon
+from privcore.dp.rows import Rows
+from privcore.dp.schema import Schema
+from privcore.errors import BadInput, Refused
+from privcore.tables.table import Column, Table
+from privcore.workspace.fingerprint import Fingerprint
+
+
+@dataclass(frozen=True, kw_only=True)
+class Dataset:
+    """What is public about a dataset. Its number of rows is not."""
+
+    id: int
+    name: str
+    version: int
+    ledger: int
+    schema: Schema
+    budget: Budget
+    sample: bool
+    deleted: bool
+
+
+_LATEST = """
+    SELECT versions.*, total, sample,
+        (SELECT coalesce(sum(epsilon), 0) FROM charges WHERE ledger = ledgers.id) AS spent
+    FROM versions JOIN ledgers ON ledgers.id = ledger
+    WHERE versions.id IN (SELECT max(id) FROM versions GROUP BY name)
+"""
+
+
+def _dataset(row: Row) -> Dataset:
+    return Dataset(
+        id=row["id"],
+        name=row["name"],
+        version=row["number"],
+        ledger=row["ledger"],
+        schema=Schema.from_json(row["schema"]),
+        budget=Budget(total=Epsilon(row["total"]), spent=Epsilon(row["spent"])),
+        sample=bool(row["sample"]),
+        deleted=row["length"] is None,
+    )
+
+
+def every(db: Connection) -> list[Dataset]:
+    return [_dataset(row) for row in db.execute(f"{_LATEST} ORDER BY sample, name")]
+
+
+def find(db: Connection, name: str) -> Dataset | None:
+    row = db.execute(f"{_LATEST} AND name = ?", [name]).fetchone()
+    return _dataset(row) if row else None
+
+
+def get(db: Connection, name: str, *, deleted: bool = False) -> Dataset:
+    dataset = find(db, name)
+    if dataset is None or (dataset.deleted and not deleted):
+        raise BadInput(f'There is no dataset "{name}". Check the name, or add it first.')
+    return dataset
+
+
+def ledger_for(
+    db: Connection, name: str, rows: Fingerprint, *, other_people: bool
+) -> tuple[int, str] | None:
+    """The ledger that a table must join, by its name or its rows, and a name on that ledger."""
+    named = find(db, name)
+    stored = db.execute(
+        "SELECT name, ledger, digest, sketch FROM versions JOIN ledgers ON ledgers.id = ledger "
+        "WHERE NOT sample"
+    ).fetchall()
+    twins = [row for row in stored if row["digest"] == rows.digest]
+    if not twins and not other_people:
+        twins = [row for row in stored if rows.is_like(Fingerprint(row["digest"], row["sketch"]))]
+    if named and twins and all(row["ledger"] != named.ledger for row in twins):
+        raise Refused(
+            f'These rows are already stored as "{twins[0]["name"]}", which has its own budget. '
+            "Add them under that name."
+        )
+    if named:
+        return named.ledger, name
+    return (twins[0]["ledger"], twins[0]["name"]) if twins else None
+
+
+def open_ledger(db: Connection, total: Epsilon, *, sample: bool = False) -> int:
+    cursor = db.execute(
+        "INSERT INTO ledgers (total, sample) VALUES (?, ?)", [total.millionths, sample]
+    )
+    return int(cursor.lastrowid or 0)
+
+
+def add_version(
+    db: Connection, name: str, ledger: int, schema: Schema, rows: Table, fingerprint: Fingerprint
+) -> Dataset:
+    earlier = find(db, name)
+    if earlier:
+        drop_rows(db, earlier)
+    version = db.execute(
+        "INSERT INTO versions (name, number, ledger, schema, digest, sketch, length) VALUES (?, "
+        "?, ?, ?, ?, ?, ?)",
+        [
+            name,
+            earlier.version + 1 if earlier else 1,
+            ledger,
+            schema.to_json(),
+            fingerprint.digest,
+            fingerprint.sketch,
+            len(rows),
+        ],
+    ).lastrowid
+    for column in rows.columns:
+        codes = column.codes.astype(_code_type(len(column.values))).tobytes()
+        db.execute(
+            "INSERT INTO columns VALUES (?, ?, ?, ?)",
+            [version, column.name, json.dumps(column.values), codes],
+        )
+    return get(db, name)
+
+
+def drop_rows(db: Connection, dataset: Dataset) -> None:
+    db.execute("DELETE FROM columns WHERE version = ?", [dataset.id])
+    db.execute("UPDATE versions SET length = NULL WHERE id = ?", [dataset.id])
+
+
+def rows(db: Connection, dataset: Dataset) -> Rows:
+    """Usable only within the transaction."""
+
+    @cache
+    def column(name: str) -> Column:
+        texts, codes = db.execute(
+            "SELECT texts, codes FROM columns WHERE version = ? AND name = ?", [dataset.id, name]
+        ).fetchone()
+        values = tuple(json.loads(texts))
+        return Column(name, values, np.frombuffer(codes, _code_type(len(values))))
+
+    (length,) = db.execute("SELECT length FROM versions WHERE id = ?", [dataset.id]).fetchone()
+    return Rows(dataset.schema, length, column)
+
+
+def _code_type(values: int) -> str:
+    return "<i1" if values < 2**7 else "<i2" if values < 2**15 else "<i4"

@@ -1,0 +1,72 @@
+"""What has been spent. An answer exists only as part of the charge that paid for it."""
+
+from dataclasses import dataclass
+from sqlite3 import Connection
+
+from privcore.dp.budget import Epsilon
+from privcore.dp.question import Answer, Question
+from privcore.workspace.datasets import Dataset
+from privcore.workspace.store import now
+
+
+@dataclass(frozen=True, kw_only=True)
+class Charge:
+    id: int
+    time: str
+    dataset: str
+    version: int
+    epsilon: Epsilon
+    question: Question
+    answer: Answer
+
+
+def _charges(db: Connection, condition: str, *values: object) -> list[Charge]:
+    rows = db.execute(
+        "SELECT charges.*, name, number FROM charges JOIN versions ON versions.id = version "
+        f"WHERE {condition} ORDER BY charges.id",
+        values,
+    )
+    return [
+        Charge(
+            id=row["id"],
+            time=row["time"],
+            dataset=row["name"],
+            version=row["number"],
+            epsilon=Epsilon(row["epsilon"]),
+            question=Question.from_json(row["question"]),
+            answer=Answer.from_json(row["answer"]),
+        )
+        for row in rows
+    ]
+
+
+def history(db: Connection, dataset: Dataset) -> list[Charge]:
+    return _charges(db, "charges.ledger = ?", dataset.ledger)
+
+
+def by_request(db: Connection, dataset: Dataset, request: str) -> Charge | None:
+    return next(iter(_charges(db, "request = ? AND name = ?", request, dataset.name)), None)
+
+
+def earlier_answer(db: Connection, dataset: Dataset, question: Question) -> Charge | None:
+    same = _charges(db, "version = ? AND question = ?", dataset.id, question.to_json())
+    return same[-1] if same else None
+
+
+def record(
+    db: Connection, dataset: Dataset, request: str, question: Question, answer: Answer
+) -> Charge:
+    charge = db.execute(
+        "INSERT INTO charges (request, ledger, version, time, epsilon, question, answer) VALUES "
+        "(?, ?, ?, ?, ?, ?, ?)",
+        [
+            request,
+            dataset.ledger,
+            dataset.id,
+            now(),
+            question.epsilon.millionths,
+            question.to_json(),
+            answer.to_json(),
+        ],
+    ).lastrowid
+    return _charges(db, "charges.id = ?", charge)[0]

@@ -1,0 +1,109 @@
+"""The SQLite file: where it lives, its schema, and transactions."""
+
+import datetime as dt
+import os
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from privcore.errors import BadInput
+
+# Entry n takes the schema from version n to n + 1. A released entry is never edited.
+MIGRATIONS = (
+    """
+    CREATE TABLE ledgers (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        total INTEGER NOT NULL,  -- ε in millionths
+        sample INTEGER NOT NULL DEFAULT 0);
+    CREATE TABLE versions (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        name TEXT NOT NULL,
+        number INTEGER NOT NULL,
+        ledger INTEGER NOT NULL REFERENCES ledgers,
+        schema TEXT NOT NULL,
+        digest TEXT NOT NULL,
+        sketch BLOB NOT NULL,
+        length INTEGER,  -- NULL once the rows are replaced or deleted
+        UNIQUE (name, number));
+    CREATE TABLE columns (
+        version INTEGER NOT NULL REFERENCES versions,
+        name TEXT NOT NULL,
+        texts TEXT NOT NULL,
+        codes BLOB NOT NULL,
+        PRIMARY KEY (version, name));
+    CREATE TABLE charges (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        request TEXT NOT NULL UNIQUE,
+        ledger INTEGER NOT NULL REFERENCES ledgers,
+        version INTEGER NOT NULL REFERENCES versions,
+        time TEXT NOT NULL,
+        epsilon INTEGER NOT NULL CHECK (epsilon > 0),
+        question TEXT NOT NULL,
+        answer TEXT NOT NULL);
+    CREATE INDEX charges_by_ledger ON charges (ledger, epsilon)
+    """,
+)
+_CREATING = threading.Lock()
+
+
+def now() -> str:
+    return dt.datetime.now(dt.UTC).isoformat(timespec="seconds")
+
+
+def default_folder() -> Path:
+    return Path(
+        os.environ.get("PRIVCORE_HOME") or user_data_path("privcore", appauthor=False)
+    ).expanduser()
+
+
+class Store:
+    def __init__(self, folder: Path | None = None) -> None:
+        self.path = (folder or default_folder()) / "workspace.db"
+
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        """One writer at a time, across threads and processes. Commits unless an error escapes."""
+        try:
+            with self._connection() as db:
+                db.execute("BEGIN IMMEDIATE")
+                with db:
+                    _migrate(db)
+                    yield db
+        except (sqlite3.DatabaseError, OSError) as error:
+            cause = error.strerror if isinstance(error, OSError) else error
+            raise BadInput(
+                f"The workspace at {self.path} cannot be used ({cause}). Check the folder's "
+                "permissions and free space, or restore the file from a backup."
+            ) from None
+
+    @contextmanager
+    def _connection(self) -> Iterator[sqlite3.Connection]:
+        self.path.parent.mkdir(0o700, parents=True, exist_ok=True)
+        # Only ever created here: closing a second handle would drop this process's SQLite locks.
+        with _CREATING, suppress(FileExistsError):
+            os.close(os.open(self.path, os.O_CREAT | os.O_EXCL, 0o600))
+        with closing(_connect(self.path)) as db:
+            yield db
+
+
+def _connect(path: Path | str) -> sqlite3.Connection:
+    db = sqlite3.connect(path, timeout=120, isolation_level=None, check_same_thread=False)
+    db.row_factory = sqlite3.Row
+    db.executescript(
+        "PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY"
+    )
+    return db
+
+
+def _migrate(db: sqlite3.Connection) -> None:
+    (version,) = db.execute("PRAGMA user_version").fetchone()
+    if version > len(MIGRATIONS):
+        raise BadInput("The workspace was written by a newer privcore. Update privcore to open it.")
+    for reached, script in enumerate(MIGRATIONS[version:], version + 1):
+        for statement in script.split(";"):
+            db.execute(statement)
+        db.execute(f"PRAGMA user_version = {reached}")
