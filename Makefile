@@ -5,9 +5,11 @@ READY := .venv/.ready
 .PHONY: run test lint test-browser test-install
 
 run: $(READY)
+	-$(BIN)/privcore setup
 	$(BIN)/privcore $(ARGS)
 
 test: $(READY)
+	$(BIN)/privcore setup
 	$(BIN)/pytest -q
 
 lint: $(READY)
@@ -17,6 +19,7 @@ lint: $(READY)
 	$(BIN)/lint-imports
 
 test-browser: $(READY)
+	$(BIN)/privcore setup
 	$(BIN)/pytest -q --tb=short -m browser
 
 test-install: $(READY)

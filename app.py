@@ -1,8 +1,9 @@
-"""The dashboard's entry point: navigation around the pages."""
+"""The dashboard's entry point: navigation and the sign-in gate."""
 
 import streamlit as st
 
 from privcore.resources import APP_FOLDER
+from privcore.ui import session
 from privcore.ui.widgets import problems_shown
 
 PAGES = APP_FOLDER / "pages"
@@ -21,10 +22,13 @@ def main() -> None:
             icon="📊",
             url_path="differential-privacy",
         ),
+        st.Page(PAGES / "policy.py", title="Policy", icon="📜", url_path="policy"),
+        st.Page(PAGES / "log.py", title="Log", icon="🧾", url_path="log"),
     ]
     page = st.navigation(pages, position="top")
     st.html("<style>.stMainBlockContainer { padding: 4.5rem 3rem; max-width: 84rem; }</style>")
     with problems_shown():
+        session.gate()
         page.run()
 
 

@@ -10,12 +10,14 @@ from privcore.ui import (
     hierarchies,
     picker,
     readout,
+    session,
     source,
     trade_off,
     widgets,
 )
 from privcore.ui.desk import current_desk
 
+session.require("see rows")
 desk = current_desk()
 st.title("Make a safe release", anchor=False)
 source.current_table(desk)

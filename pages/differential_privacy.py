@@ -1,28 +1,32 @@
 """Understand ε, then ask real questions against a budget."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
-from privcore.ui import budgets, epsilon_lesson, questions, storing, widgets
+from privcore.ui import budgets, epsilon_lesson, predicting, questions, session, storing, widgets
 from privcore.ui.desk import current_desk
+from privcore.workspace.datasets import Dataset
 from privcore.workspace.workspace import Workspace
 
 
-def real_questions() -> None:
-    workspace = Workspace()
-    storing.store_table(workspace, current_desk())
+def with_dataset(work: Callable[[Workspace, Dataset], None]) -> None:
+    workspace = session.workspace()
+    if workspace.may("manage"):
+        storing.store_table(workspace, current_desk())
     dataset = budgets.choose_dataset(workspace)
     left, right = st.columns([5, 3], gap="large")
     with right:
         budgets.gauge(workspace, dataset)
     with left, widgets.problems_shown():
-        questions.ask(workspace, dataset)
+        work(workspace, dataset)
     budgets.history(workspace, dataset)
     budgets.manage(workspace, dataset)
 
 
 st.title("Publish statistics, not people", anchor=False)
-widgets.lazy_tabs(
-    "view",
-    {"Understand the trade-off": epsilon_lesson.draw, "Ask real questions": real_questions},
-    in_address=True,
-)
+views: dict[str, Callable[[], None]] = {"Understand the trade-off": epsilon_lesson.draw}
+if session.workspace().may("ask"):
+    views["Ask real questions"] = lambda: with_dataset(questions.ask)
+    views["Predictions only"] = lambda: with_dataset(predicting.predict)
+widgets.lazy_tabs("view", views, in_address=True)

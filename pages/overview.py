@@ -3,9 +3,10 @@
 import streamlit as st
 
 from privcore.present.verdicts import table_verdict
-from privcore.ui import readout, roles, source, widgets
+from privcore.ui import readout, roles, session, source, widgets
 from privcore.ui.desk import current_desk
 
+session.require("see rows")
 st.title("Can people be picked out of your table?", anchor=False)
 source.choose_table()
 desk = current_desk()
@@ -20,13 +21,13 @@ with left:
 with right:
     readout.class_sizes(original, key="overview")
 
-st.header("1. Confirm what each column is", anchor=False)
+st.header("1. Classify the columns", anchor=False)
 roles.edit_roles(desk)
 roles.choose_person(desk)
 readout.warnings(original)
 
-st.header("2. Choose what leaves", anchor=False)
-rows, statistics = st.columns(2, border=True)
+st.header("2. Choose the release form", anchor=False)
+rows, statistics, predictions = st.columns(3, border=True)
 with rows:
     widgets.page_link("anonymity", "**Rows**, coarsened so that nobody stands out", "👥")
     st.caption("Find the safe release that keeps most, and download it with a report to file.")
@@ -35,3 +36,15 @@ with statistics:
         "differential_privacy", "**Statistics**, with noise", "📊", view="Ask real questions"
     )
     st.caption("Store the table, and publish counts and averages against a privacy budget.")
+with predictions:
+    widgets.page_link("differential_privacy", "**Predictions** only", "🎯", view="Predictions only")
+    st.caption(
+        "The data stays. Train a private classifier once, and give out only its predictions."
+    )
+
+st.header("3. Keep the trail", anchor=False)
+with st.container(border=True):
+    widgets.page_link("log", "**Log** of every upload, release, question and refusal", "🧾")
+    st.caption(
+        "Most leaks come from insiders, and are traced only through logs. Add accounts there too."
+    )

@@ -1,8 +1,11 @@
 """Flags that several commands share: how to read a table, and its columns' roles."""
 
 import argparse
+import os
 from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import fields
+from pathlib import Path
 
 from privcore.api import Columns, read_table
 from privcore.cli.output import tell
@@ -11,6 +14,8 @@ from privcore.phrases import split_items
 from privcore.tables.delimited import SEPARATORS
 from privcore.tables.reading import ReadOptions
 from privcore.tables.table import Table
+from privcore.workspace.store import Store
+from privcore.workspace.workspace import Workspace
 
 
 def add_table(parser: argparse.ArgumentParser) -> None:
@@ -33,6 +38,20 @@ def read(args: argparse.Namespace) -> Table:
     for note in table.notes:
         tell(f"Note: {note}")
     return table
+
+
+def recording(action: str, args: argparse.Namespace) -> AbstractContextManager[None]:
+    """Log work on a table. Where no workspace can be made, as in some CI jobs, only say so."""
+    store = Store()
+    try:
+        Workspace(store).has_accounts()
+    except BadInput as error:
+        if os.path.exists(store.path):  # noqa: PTH110 (Path.exists raises without permission)
+            raise
+        tell(f"Warning: this is not logged. {error}")
+        return nullcontext()
+    names = (Path(path).name for path in (args.table, vars(args).get("out")) if path)
+    return Workspace(store).recording(action, " → ".join(names))
 
 
 def add_roles(parser: argparse.ArgumentParser) -> None:

@@ -1,4 +1,4 @@
-"""Serve the dashboard on this computer alone."""
+"""Serve the dashboard: on this computer alone, unless there are accounts or it is a demo."""
 
 import argparse
 import os
@@ -10,8 +10,10 @@ import threading
 import time
 import webbrowser
 
-from privcore.errors import BadInput
+from privcore.errors import BadInput, Refused
 from privcore.resources import APP_FOLDER
+from privcore.workspace.exposure import MODE, OPEN_TO_ALL, is_loopback
+from privcore.workspace.workspace import Workspace
 
 _LOOPBACK = "127.0.0.1"
 _PORTS = range(8501, 8601)
@@ -20,15 +22,26 @@ _PORTS = range(8501, 8601)
 def register(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--port", type=int, metavar="N", help="default: the first free from 8501")
     parser.add_argument("--headless", action="store_true", help="do not open a browser")
+    parser.add_argument("--address", "--host", default=_LOOPBACK, help="needs accounts or --demo")
+    parser.add_argument("--public-name", metavar="NAME", help="the host name that a proxy serves")
+    parser.add_argument(
+        "--demo", action="store_true", help="a throwaway workspace for each visitor"
+    )
     parser.set_defaults(run=_serve)
 
 
 def _serve(args: argparse.Namespace) -> int:
-    port = _free_port(args.port)
+    shared = bool(args.public_name) or not is_loopback(args.address)
+    if shared and not args.demo and not Workspace().has_accounts():
+        raise Refused(OPEN_TO_ALL)
+    port = _free_port(args.address, args.port)
+    os.environ[MODE] = "demo" if args.demo else "shared" if shared else "local"
+    names = [args.public_name or ("*" if shared else args.address), "localhost", _LOOPBACK]
     command = [
         *(sys.executable, "-P", "-m", "streamlit", "run", str(APP_FOLDER / "app.py")),
         # Flags outrank the user's own Streamlit settings and environment.
-        f"--server.address={_LOOPBACK}",
+        f"--server.address={args.address}",
+        *(f"--server.allowedHosts={name}" for name in names),
         f"--server.port={port}",
         "--server.headless=true",
         "--browser.gatherUsageStats=false",
@@ -46,16 +59,17 @@ def _run(command: list[str], browser_port: int | None) -> int:
         return server.wait()
 
 
-def _free_port(wanted: int | None) -> int:
+def _free_port(address: str, wanted: int | None) -> int:
     if wanted is not None and not 0 < wanted < 65536:
         raise BadInput("The port must be between 1 and 65535.")
     for port in _PORTS if wanted is None else [wanted]:
         try:
-            socket.create_server((_LOOPBACK, port)).close()
+            family = socket.AF_INET6 if ":" in address else socket.AF_INET
+            socket.create_server((address, port), family=family).close()
         except OSError:
             continue
         return port
-    raise BadInput(f"Port {port} is in use. Choose another with --port.")
+    raise BadInput(f"Cannot listen on {address}, port {port}. Choose another address or port.")
 
 
 def _open_browser(port: int) -> None:

@@ -1,6 +1,7 @@
 """`privcore audit`, `privcore anonymize` and `privcore apply`."""
 
 import argparse
+from collections.abc import Callable
 from pathlib import Path
 
 from privcore import api
@@ -61,8 +62,9 @@ def register(commands: Commands) -> None:
 
 
 def _audit(args: argparse.Namespace) -> None:
-    table = options.read(args)
-    study, levels = api.prepare(table, options.columns(args, table))
+    with options.recording("audit", args):
+        table = options.read(args)
+        study, levels = api.prepare(table, options.columns(args, table))
     outcome = Outcome(study, levels, Protection(k=args.k))
     estimate = (
         None
@@ -81,6 +83,10 @@ def _audit(args: argparse.Namespace) -> None:
 
 def _anonymize(args: argparse.Namespace) -> None:
     _check_outputs(args, args.table)
+    _deliver(args, _search)
+
+
+def _search(args: argparse.Namespace) -> api.Release:
     table = options.read(args)
     try:
         weights = {
@@ -89,21 +95,18 @@ def _anonymize(args: argparse.Namespace) -> None:
     except ValueError:
         raise BadInput("A weight must be a number, as in age=2.") from None
     settings = ("k", "suppress", "l", "diversity", "c", "t", "metric", "method", "time_limit")
-    release = api.anonymize(
+    return api.anonymize(
         table,
         weights=weights,
         progress=ProgressLines("Searching"),
         **{name: getattr(args, name) for name in settings},
         **options.columns(args, table),
     )
-    _deliver(args, release)
-    if not args.json:
-        say(f"\n{verdicts.search_summary(release._outcome)}")
 
 
 def _apply(args: argparse.Namespace) -> None:
     _check_outputs(args, args.table, args.recipe)
-    _deliver(args, api.apply_recipe(options.read(args), args.recipe))
+    _deliver(args, lambda args: api.apply_recipe(options.read(args), args.recipe))
 
 
 def _check_outputs(args: argparse.Namespace, *inputs: str) -> None:
@@ -119,8 +122,10 @@ def _check_outputs(args: argparse.Namespace, *inputs: str) -> None:
         taken.add(place)
 
 
-def _deliver(args: argparse.Namespace, release: api.Release) -> None:
-    release.save(args.out)
+def _deliver(args: argparse.Namespace, make: Callable[[argparse.Namespace], api.Release]) -> None:
+    with options.recording("release", args):
+        release = make(args)
+        release.save(args.out)
     if args.report:
         release.save_report(args.report)
     if args.save_recipe:
@@ -131,6 +136,8 @@ def _deliver(args: argparse.Namespace, release: api.Release) -> None:
     else:
         _say_outcome(release._outcome)
         _say_risks(release.audit)
+        if "recipe" not in args:
+            say(f"\n{verdicts.search_summary(release._outcome)}")
 
 
 def _say_outcome(outcome: Outcome) -> None:

@@ -68,7 +68,7 @@ class Filter:
 
 @dataclass(frozen=True, kw_only=True)
 class Question:
-    statistic: Statistic
+    statistic: Statistic | Literal["classifier", "accuracy"]  # The last two are only recorded.
     epsilon: Epsilon
     column: str | None = None
     filters: tuple[Filter, ...] = ()
@@ -117,6 +117,15 @@ class Question:
         parts += [f"by {self.group_by}"] if self.group_by else []
         parts += ["where " + " and ".join(map(str, self.filters))] if self.filters else []
         return " ".join(parts)
+
+    @property
+    def outline(self) -> str:
+        """For the log: no filter's value, which could be a cell's."""
+        filtered = ", ".join(dict.fromkeys(condition.column for condition in self.filters))
+        return (
+            f"{replace(self, filters=())}{f' filtered on {filtered}' * bool(filtered)}, ε = "
+            f"{self.epsilon}"
+        )
 
     def to_json(self) -> str:
         return json.dumps(asdict(self) | {"epsilon": str(self.epsilon)}, sort_keys=True)

@@ -4,6 +4,8 @@ import datetime as dt
 from collections.abc import Iterable, Sequence
 from html import escape
 
+import pandas as pd
+
 from privcore.present.style import NEUTRAL, TONES
 from privcore.present.verdicts import Verdict
 
@@ -63,6 +65,10 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
         return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"
 
     return f"<table>{line(header, 'th')}{''.join(line(row, 'td') for row in rows)}</table>"
+
+
+def frame(cells: pd.DataFrame) -> str:
+    return table([str(name) for name in cells], cells.to_numpy().tolist())
 
 
 def bars(caption: str, rows: Sequence[tuple[str, float, str, str]]) -> str:

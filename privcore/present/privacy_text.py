@@ -15,6 +15,7 @@ from privcore.present.text import value
 from privcore.tables.table import Column, Table
 from privcore.tables.writing import write_table
 from privcore.workspace.ledger import Charge
+from privcore.workspace.predictions import Model
 from privcore.workspace.workspace import Added
 
 NO_SAFE_EPSILON = "There is no safe ε, only a price."
@@ -104,17 +105,21 @@ def history_table(charges: Sequence[Charge]) -> pd.DataFrame:
         asked = (
             position,
             moment(charge.time),
+            charge.who,
             f"{charge.dataset} v{charge.version}",
             str(charge.question),
             str(charge.epsilon),
             str(total),
         )
+        if not charge.answer.estimates:  # A classifier, or an answer that the reader may not see.
+            rows.append((*map(str, asked), "", "", "", ""))
         for estimate in charge.answer.estimates:
             figures = (estimate.value, *(estimate.interval or ("", "")))
             rows.append((*map(str, asked), label(estimate), *map(str, figures)))
     header = [
         "Query",
         "Time",
+        "Who",
         "Dataset",
         "Question",
         "ε",
@@ -143,3 +148,18 @@ def added(result: Added) -> str:
         else f'Stored "{dataset.name}". It matches "{result.joined}", so shares its ledger'
     )
     return f"{why} and gets no new budget: {budget.remaining} of {budget.total} remains."
+
+
+def about_model(model: Model) -> str:
+    accuracy = model.accuracy
+    measured = "Its accuracy has not been measured, which would cost a little more."
+    if accuracy and accuracy.interval:
+        low, high = accuracy.interval
+        measured = (
+            f"It is right for about {accuracy.value:.0%} of the stored rows (a noisy figure: "
+            f"{low:.0%} to {high:.0%})."
+        )
+    return (
+        f"This classifier was trained for ε = {model.epsilon}, so its predictions are free. "
+        f"{measured}"
+    )

@@ -41,6 +41,8 @@ def gauge(workspace: Workspace, dataset: Dataset) -> None:
         help=GLOSSARY["Budget"],
     )
     widgets.chart(charts.gauge(budget), "gauge")
+    if dataset.share:
+        st.markdown(f"Your share: **{dataset.share.spent} of {dataset.share.total}** spent.")
     if budget.spent.millionths:
         st.caption(f"From all answers so far, {words.risk(float(budget.spent))}.")
     widgets.chart(charts.spending(workspace.history(dataset.name), budget), "spending")
@@ -51,7 +53,7 @@ def history(workspace: Workspace, dataset: Dataset) -> None:
         return
     st.header("History", anchor=False)
     table = words.history_table(charges)
-    widths = {"Query": 55, "Question": 300, "ε": 55, "Total ε": 65, "Group": 170}
+    widths = {"Query": 55, "Question": 260, "ε": 55, "Total ε": 65, "Group": 170}
     config = {name: st.column_config.Column(width=width) for name, width in widths.items()}
     newest = table.sort_values("Query", key=lambda numbers: -numbers.astype(int), kind="stable")
     st.dataframe(newest, hide_index=True, column_config=config)
@@ -65,7 +67,41 @@ def history(workspace: Workspace, dataset: Dataset) -> None:
     )
 
 
+def _grants(workspace: Workspace, dataset: Dataset) -> None:
+    analysts = [account.name for account in workspace.accounts() if account.role == "analyst"]
+    if not analysts:
+        st.markdown("There are no analysts yet. Add accounts on the Log page.")
+        return
+    for name, share in workspace.grants(dataset.name).items():
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.text(f"{name}: {f'a share of ε = {share}' if share else 'the whole budget'}")
+            if st.button("Revoke", key=f"revoke:{name}"):
+                workspace.revoke(dataset.name, name)
+                st.rerun()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        analyst = st.selectbox("Analyst", analysts)
+        amount = st.number_input(
+            "Personal share of the budget",
+            0.000001,
+            value=None,
+            step=0.1,
+            format="%g",
+            placeholder="No limit of their own",
+        )
+        if st.button("Grant"):
+            workspace.grant(
+                dataset.name, analyst, Epsilon.parse(f"{amount:.6f}") if amount else None
+            )
+            st.rerun()
+
+
 def manage(workspace: Workspace, dataset: Dataset) -> None:
+    if not workspace.may("manage"):
+        return
+    with st.expander("Who may ask"), widgets.problems_shown():
+        _grants(workspace, dataset)
+    if st.button("View stored rows", help="Each look is logged."):
+        st.dataframe(workspace.rows(dataset.name).to_pandas(), hide_index=True)
     if dataset.sample:
         if st.button(
             "Reset the sample's budget", help="A real dataset's budget can never be reset."

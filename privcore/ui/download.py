@@ -9,12 +9,14 @@ from privcore.anonymity.recipe import Recipe
 from privcore.anonymity.release import check_exportable, export
 from privcore.errors import PrivcoreError
 from privcore.phrases import listed
+from privcore.present import compliance_text
 from privcore.present.release_report import release_report
 from privcore.present.text import markdown
 from privcore.present.verdicts import ONE_LAYER, remaining_risks
 from privcore.tables.writing import FORMATS
-from privcore.ui import widgets
+from privcore.ui import table_check, widgets
 from privcore.ui.desk import Desk
+from privcore.ui.session import workspace
 
 _MIME_TYPES = {
     "csv": "text/csv",
@@ -31,6 +33,10 @@ def offer(desk: Desk) -> None:
             f"This download misses the target of {outcome.protection} in {outcome.failing_rows:,} "
             "rows. Find the best release, generalize further, or leave those rows out."
         )
+    sections = []
+    if checked := table_check.for_release(desk):
+        widgets.verdict(compliance_text.compliance_verdict(checked[0], checked[2]), large=False)
+        sections.append(compliance_text.report_section(*checked))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         file_format = st.segmented_control(
             "Format", FORMATS, default="csv", required=True, key="format", persist_state="session"
@@ -46,9 +52,16 @@ def offer(desk: Desk) -> None:
         )
         stem = Path(desk.name).stem
         name = f"{stem}-{'release' if safe else 'MISSES-TARGET'}.{file_format}"
+        store = workspace()
+
+        def release() -> bytes:
+            reached = f"{outcome.protection} {'met' if safe else 'MISSED'}"
+            with store.recording("release", f"{desk.name} → {name}, {reached}"):
+                return written().data
+
         st.download_button(
             "Download the release" if safe else "Download anyway",
-            lambda: written().data,
+            release,
             name,
             _MIME_TYPES[file_format],
             key="release",
@@ -58,7 +71,7 @@ def offer(desk: Desk) -> None:
         )
         st.download_button(
             "Report",
-            lambda: release_report(outcome, written(), name),
+            lambda: release_report(outcome, written(), name, *sections),
             f"{stem}-report.html",
             "text/html",
             key="report",

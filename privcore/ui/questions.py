@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from privcore.dp.budget import Epsilon
+from privcore.dp.budget import Budget, Epsilon
 from privcore.dp.mechanisms import half_width
 from privcore.dp.question import STATISTICS, Filter, Question
 from privcore.dp.schema import plain
@@ -25,7 +25,7 @@ from privcore.workspace.workspace import Workspace
 
 def ask(workspace: Workspace, dataset: Dataset) -> None:
     question = _build(dataset).checked(dataset.schema)
-    earlier, budget = workspace.earlier_answer(dataset.name, question), dataset.budget
+    earlier, budget = workspace.earlier_answer(dataset.name, question), _tightest(dataset)
     error = half_width(question, dataset.schema)
     expected = (
         "" if error is None else f" Expect to be within ±{words.rough(error)}, 95% of the time."
@@ -51,11 +51,15 @@ def ask(workspace: Workspace, dataset: Dataset) -> None:
             return
         del st.session_state["request"]
         st.rerun()
-    history = [] if earlier else workspace.history(dataset.name)
+    history = [c for c in workspace.history(dataset.name) if c.question.statistic in STATISTICS]
     if earlier:
         show_answer(earlier, "This question has a stored answer, which is free to read again.")
     elif history:
         show_answer(history[-1], "The latest answer, to an earlier question.")
+
+
+def _tightest(dataset: Dataset) -> Budget:
+    return min(filter(None, (dataset.share, dataset.budget)), key=lambda own: own.remaining)
 
 
 def _build(dataset: Dataset) -> Question:

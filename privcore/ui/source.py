@@ -15,6 +15,7 @@ from privcore.tables.encoding import ENCODINGS
 from privcore.tables.reading import ReadOptions, file_format
 from privcore.ui import widgets
 from privcore.ui.desk import SAMPLE_TABLES, Desk, current_desk, open_sample
+from privcore.ui.session import workspace
 
 _DECIMAL_MARKS = {".": "point: 1,234.5", ",": "comma: 1.234,5"}
 _DATE_ORDERS = {"day-first": "day first: 31/01", "month-first": "month first: 01/31"}
@@ -37,7 +38,7 @@ def choose_table() -> None:
     # A new key empties the uploader, which would otherwise name a file that is not on show.
     key = f"upload:{st.session_state.get('uploads', 0)}"
     upload.file_uploader(
-        "Upload a CSV, TSV, Excel or Parquet file. It stays in this computer's memory.",
+        "Upload a CSV, TSV, Excel or Parquet file. It is kept in memory only.",
         key=key,
         on_change=partial(_uploaded, key),
     )
@@ -116,7 +117,8 @@ def _read_waiting() -> _Attempt | None:
     attempt: _Attempt | None = st.session_state.get("attempt")
     if attempt and not attempt.error:
         try:
-            with st.spinner("Reading the table…"):
+            action = "open sample" if attempt.sample else "upload"
+            with st.spinner("Reading the table…"), workspace().recording(action, attempt.name):
                 st.session_state["desk"] = Desk(
                     attempt.name, attempt.data, attempt.options, attempt.sample
                 )

@@ -1,1 +1,1 @@
-"""The store: datasets and their budgets. The only door to stored rows."""
+"""The store: datasets, budgets, accounts and the audit log. The only door to stored rows."""

@@ -27,6 +27,7 @@ class Dataset:
     budget: Budget
     sample: bool
     deleted: bool
+    share: Budget | None = None  # The caller's personal part of the budget, if they have one.
 
 
 _LATEST = """

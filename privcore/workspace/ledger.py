@@ -1,5 +1,6 @@
 """What has been spent. An answer exists only as part of the charge that paid for it."""
 
+import secrets
 from dataclasses import dataclass
 from sqlite3 import Connection
 
@@ -13,6 +14,7 @@ from privcore.workspace.store import now
 class Charge:
     id: int
     time: str
+    who: str
     dataset: str
     version: int
     epsilon: Epsilon
@@ -30,6 +32,7 @@ def _charges(db: Connection, condition: str, *values: object) -> list[Charge]:
         Charge(
             id=row["id"],
             time=row["time"],
+            who=row["who"],
             dataset=row["name"],
             version=row["number"],
             epsilon=Epsilon(row["epsilon"]),
@@ -44,6 +47,14 @@ def history(db: Connection, dataset: Dataset) -> list[Charge]:
     return _charges(db, "charges.ledger = ?", dataset.ledger)
 
 
+def spent_by(db: Connection, dataset: Dataset, who: str) -> Epsilon:
+    """By name, so that removing and adding an account does not renew a share."""
+    query = (
+        "SELECT coalesce(sum(epsilon), 0) FROM charges WHERE ledger = ? AND who = ? COLLATE NOCASE"
+    )
+    return Epsilon(db.execute(query, [dataset.ledger, who]).fetchone()[0])
+
+
 def by_request(db: Connection, dataset: Dataset, request: str) -> Charge | None:
     return next(iter(_charges(db, "request = ? AND name = ?", request, dataset.name)), None)
 
@@ -54,19 +65,26 @@ def earlier_answer(db: Connection, dataset: Dataset, question: Question) -> Char
 
 
 def record(
-    db: Connection, dataset: Dataset, request: str, question: Question, answer: Answer
+    db: Connection,
+    dataset: Dataset,
+    request: str | None,
+    who: str,
+    question: Question,
+    answer: Answer,
 ) -> Charge:
     charge = db.execute(
-        "INSERT INTO charges (request, ledger, version, time, epsilon, question, answer) VALUES "
-        "(?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO charges (request, ledger, version, time, epsilon, question, answer, who) "
+        "VALUES "
+        "(?, ?, ?, ?, ?, ?, ?, ?)",
         [
-            request,
+            request or secrets.token_hex(16),
             dataset.ledger,
             dataset.id,
             now(),
             question.epsilon.millionths,
             question.to_json(),
             answer.to_json(),
+            who,
         ],
     ).lastrowid
     return _charges(db, "charges.id = ?", charge)[0]

@@ -46,6 +46,36 @@ MIGRATIONS = (
         answer TEXT NOT NULL);
     CREATE INDEX charges_by_ledger ON charges (ledger, epsilon)
     """,
+    """
+    ALTER TABLE charges ADD COLUMN who TEXT NOT NULL DEFAULT '';
+    CREATE TABLE accounts (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        name TEXT NOT NULL UNIQUE COLLATE NOCASE,
+        role TEXT NOT NULL,
+        password TEXT NOT NULL);  -- an argon2 hash
+    CREATE TABLE failures (name TEXT PRIMARY KEY, count INTEGER NOT NULL, last REAL NOT NULL);
+    CREATE TABLE grants (
+        account INTEGER NOT NULL REFERENCES accounts ON DELETE CASCADE,
+        dataset TEXT NOT NULL,
+        share INTEGER,
+        PRIMARY KEY (account, dataset));
+    CREATE TABLE models (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        dataset TEXT NOT NULL,
+        charge INTEGER NOT NULL REFERENCES charges ON DELETE CASCADE,
+        classifier TEXT NOT NULL,
+        accuracy TEXT);
+    CREATE TABLE audit_log (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        time TEXT NOT NULL,
+        who TEXT NOT NULL,
+        source TEXT NOT NULL,
+        action TEXT NOT NULL,
+        dataset TEXT NOT NULL,
+        outcome TEXT NOT NULL,
+        detail TEXT NOT NULL,
+        hash TEXT NOT NULL)
+    """,
 )
 _CREATING = threading.Lock()
 
@@ -88,6 +118,19 @@ class Store:
             os.close(os.open(self.path, os.O_CREAT | os.O_EXCL, 0o600))
         with closing(_connect(self.path)) as db:
             yield db
+
+
+class MemoryStore(Store):
+    """A throwaway workspace that never touches the disk."""
+
+    def __init__(self) -> None:
+        self.path = Path(":memory:")
+        self._db, self._busy = _connect(":memory:"), threading.Lock()
+
+    @contextmanager
+    def _connection(self) -> Iterator[sqlite3.Connection]:
+        with self._busy:
+            yield self._db
 
 
 def _connect(path: Path | str) -> sqlite3.Connection:

@@ -1,25 +1,28 @@
-"""Everything that can be done to the store. Each operation is one transaction."""
+"""The workspace: here the operations on datasets and budgets, and the rest by inheritance."""
 
-import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from sqlite3 import Connection
+
+import numpy as np
 
 from privcore.dp import mechanisms
 from privcore.dp.budget import Budget, Epsilon
 from privcore.dp.declaring import declare
-from privcore.dp.question import Question
+from privcore.dp.question import Answer, Question
 from privcore.dp.rows import contributions
 from privcore.dp.schema import Schema
-from privcore.errors import BadInput, Refused
+from privcore.errors import BadInput
 from privcore.resources import SAMPLES
 from privcore.tables.cells import tidy_text
 from privcore.tables.reading import read_bytes
 from privcore.tables.table import Table
-from privcore.workspace import datasets, ledger
+from privcore.workspace import accounts, datasets, ledger
 from privcore.workspace.datasets import Dataset
 from privcore.workspace.fingerprint import Fingerprint
+from privcore.workspace.gate import NotAllowed
 from privcore.workspace.ledger import Charge
-from privcore.workspace.store import Store
+from privcore.workspace.oversight import Oversight
+from privcore.workspace.predictions import Predictions
 
 SAMPLE = "service-sample"
 
@@ -36,81 +39,111 @@ class Receipt:
     budget: Budget  # After the charge.
 
 
-class Workspace:
-    def __init__(self, store: Store | None = None) -> None:
-        self._store = store or Store()
-
+class Workspace(Oversight, Predictions):
     def datasets(self) -> list[Dataset]:
-        """Deleted ones too, since their spend is remembered."""
-        with self._store.transaction() as db:
-            _add_sample(db)
-            return datasets.every(db)
+        """Those that the caller may know of; deleted ones too, since their spend is remembered."""
+        with self._operation("list datasets", "read ledgers", logged=False) as op:
+            _add_sample(op.db)
+            found = datasets.every(op.db)
+            if op.role == "analyst":
+                return [
+                    op.dataset(d.name) for d in found if op.who in accounts.grants(op.db, d.name)
+                ]
+            return found
 
     def dataset(self, name: str) -> Dataset:
-        with self._store.transaction() as db:
-            _add_sample(db)
-            return datasets.get(db, name)
+        with self._operation("open dataset", "read ledgers", name, logged=False) as op:
+            _add_sample(op.db)
+            return op.dataset(name)
 
     def add_dataset(
         self, name: str, table: Table, schema: Schema, total: Epsilon, *, other_people: bool = False
     ) -> Added:
         """`total` counts only for rows that are new. `other_people` overrules a mere likeness."""
-        if name != tidy_text(name) or not 0 < len(name) <= 80 or not name.isprintable():
-            raise BadInput("Give the dataset a name of 1 to 80 characters, without outer spaces.")
-        if name == SAMPLE:
-            raise BadInput(f'"{SAMPLE}" is the built-in sample. Choose another name.')
         fingerprint, rows = Fingerprint.of(table), contributions(table, schema)
-        with self._store.transaction() as db:
-            known = datasets.ledger_for(db, name, fingerprint, other_people=other_people)
-            book, joined = known or (datasets.open_ledger(db, total), None)
-            return Added(datasets.add_version(db, name, book, schema, rows, fingerprint), joined)
+        with self._operation("store dataset", "manage", name) as op:
+            if name != tidy_text(name) or not 0 < len(name) <= 80 or not name.isprintable():
+                raise BadInput(
+                    "Give the dataset a name of 1 to 80 characters, without outer spaces."
+                )
+            if name == SAMPLE:
+                raise BadInput(f'"{SAMPLE}" is the built-in sample. Choose another name.')
+            known = datasets.ledger_for(op.db, name, fingerprint, other_people=other_people)
+            book, joined = known or (datasets.open_ledger(op.db, total), None)
+            dataset = datasets.add_version(op.db, name, book, schema, rows, fingerprint)
+            op.detail = f"version {dataset.version}, budget ε = {dataset.budget.total}"
+            op.detail += ", declared to be other people" * other_people
+            return Added(dataset, joined)
+
+    def rows(self, name: str, most: int = 200) -> Table:
+        with self._operation("view rows", "see rows", name, detail=f"up to {most:,}") as op:
+            stored = datasets.rows(op.db, op.dataset(name))
+            first = np.arange(min(stored.length, most))
+            return Table(
+                tuple(stored.column(column).take(first) for column in stored.schema.columns)
+            )
 
     def delete_dataset(self, name: str) -> None:
-        with self._store.transaction() as db:
-            dataset = datasets.get(db, name)
+        with self._operation("delete dataset", "manage", name) as op:
+            dataset = op.dataset(name)
             if dataset.sample:
                 raise BadInput("The sample cannot be deleted. Its budget can be reset.")
-            datasets.drop_rows(db, dataset)
+            datasets.drop_rows(op.db, dataset)
+            op.db.execute("DELETE FROM grants WHERE dataset = ?", [name])
+            op.db.execute("DELETE FROM models WHERE dataset = ?", [name])
 
     def set_budget(self, name: str, total: Epsilon) -> Dataset:
-        with self._store.transaction() as db:
-            dataset = datasets.get(db, name)
+        with self._operation("change budget", "manage", name) as op:
+            dataset = op.dataset(name)
+            op.detail = f"from {dataset.budget.total} to {total}"
             if total < dataset.budget.spent:
                 raise BadInput(f"{dataset.budget.spent} is already spent. Set at least that.")
-            db.execute(
+            op.db.execute(
                 "UPDATE ledgers SET total = ? WHERE id = ?", [total.millionths, dataset.ledger]
             )
-            return datasets.get(db, name)
+            return op.dataset(name)
 
     def reset_budget(self, name: str) -> None:
-        with self._store.transaction() as db:
-            dataset = datasets.get(db, name)
+        with self._operation("reset budget", "manage", name) as op:
+            dataset = op.dataset(name)
             if not dataset.sample:
-                raise Refused(
+                raise NotAllowed(
                     "Only the sample's budget can be reset: real answers cannot be unseen."
                 )
-            db.execute("DELETE FROM charges WHERE ledger = ?", [dataset.ledger])
+            op.db.execute("DELETE FROM charges WHERE ledger = ?", [dataset.ledger])
 
     def ask(self, name: str, question: Question, request: str | None = None) -> Receipt:
         """Charge and answer. A `request` id that was seen before gets its answer again, free."""
-        with self._store.transaction() as db:
-            dataset = datasets.get(db, name)
-            if request and (charge := ledger.by_request(db, dataset, request)):
+        with self._operation("query", "ask", name, detail=question.outline) as op:
+            dataset = op.dataset(name)
+            if request and (charge := ledger.by_request(op.db, dataset, request)):
+                op.logged = False
                 return Receipt(charge, dataset.budget)
             question = question.checked(dataset.schema)
             dataset.budget.check(question.epsilon)
-            answer = mechanisms.answer(question, datasets.rows(db, dataset))
-            charge = ledger.record(db, dataset, request or secrets.token_hex(16), question, answer)
-            return Receipt(charge, datasets.get(db, name).budget)
+            if dataset.share:
+                dataset.share.check(question.epsilon, "your share of")
+            answer = mechanisms.answer(question, datasets.rows(op.db, dataset))
+            charge = ledger.record(op.db, dataset, request, op.who, question, answer)
+            return Receipt(charge, op.dataset(name).budget)
 
     def earlier_answer(self, name: str, question: Question) -> Charge | None:
-        with self._store.transaction() as db:
-            dataset = datasets.get(db, name)
-            return ledger.earlier_answer(db, dataset, question.checked(dataset.schema))
+        with self._operation("read an answer", "ask", name, logged=False) as op:
+            dataset = op.dataset(name)
+            return ledger.earlier_answer(op.db, dataset, question.checked(dataset.schema))
 
     def history(self, name: str) -> list[Charge]:
-        with self._store.transaction() as db:
-            return ledger.history(db, datasets.get(db, name, deleted=True))
+        """An analyst sees their own charges; an auditor sees all, without answers or filters."""
+        with self._operation("read a ledger", "read ledgers", name, logged=False) as op:
+            charges = ledger.history(op.db, op.dataset(name, deleted=True))
+            if op.role == "auditor":
+                return [
+                    replace(c, question=replace(c.question, filters=()), answer=Answer(()))
+                    for c in charges
+                ]
+            return [
+                c for c in charges if op.role != "analyst" or (c.who, c.dataset) == (op.who, name)
+            ]
 
 
 def _add_sample(db: Connection) -> None:

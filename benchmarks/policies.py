@@ -1,0 +1,40 @@
+"""Time the analysis of policies against spaCy's stock pipeline, and against their length."""
+
+import argparse
+import random
+from functools import partial
+from pathlib import Path
+
+import spacy
+
+from benchmarks.measure import cpu_seconds, report
+from privcore.policy.analysis import analyze
+from privcore.policy.corpus import policies_in
+from privcore.policy.english.model import download
+
+
+def check_all(texts: list[str]) -> int:
+    return sum(len(analyze(text).findings) for text in texts)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("english", type=Path, help="a folder of policies, or JSON Lines")
+    parser.add_argument("chinese", type=Path)
+    args = parser.parse_args()
+    texts = random.Random(0).sample(list(policies_in(args.english)), 30)
+    stock = spacy.load(download())
+    check_all(texts[:1])  # Loads the models.
+    baseline, _ = cpu_seconds(lambda: [len(stock(text)) for text in texts])
+    seconds, _ = cpu_seconds(partial(check_all, texts))
+    report("English: whole analysis / stock parse", f"{seconds / baseline:.2f}")
+    apart, _ = cpu_seconds(partial(check_all, texts[:10]))
+    joined, _ = cpu_seconds(partial(check_all, ["\n\n".join(texts[:10])]))
+    report("  ten policies as one text / one by one", f"{joined / apart:.2f}")
+    chinese = list(policies_in(args.chinese))
+    seconds, _ = cpu_seconds(partial(check_all, chinese))
+    report("Chinese: characters a CPU second", f"{sum(map(len, chinese)) / seconds:,.0f}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,110 @@
+"""`privcore user` and `privcore log`."""
+
+import argparse
+import getpass
+import sys
+from dataclasses import asdict
+
+from privcore.cli.output import Commands, say, say_json, say_pairs
+from privcore.dp.budget import Epsilon
+from privcore.errors import BadInput
+from privcore.present import trail
+from privcore.workspace.accounts import ACCOUNT_ROLES
+from privcore.workspace.workspace import Workspace
+
+
+def register(commands: Commands) -> None:
+    user = commands.add_parser("user", help="manage accounts; with any, the pages need sign-in")
+    actions = user.add_subparsers(required=True, metavar="ACTION")
+    actions.add_parser("list", help="show the accounts").set_defaults(run=_list)
+    named = {}
+    for action, run, meaning in (
+        ("add", _add, "make an account"),
+        ("change", _change, "change a role or a password"),
+        ("remove", _remove, "remove an account"),
+        ("grant", _grant, "let an analyst ask a dataset"),
+        ("revoke", _revoke, "take that back"),
+    ):
+        named[action] = actions.add_parser(action, help=meaning)
+        named[action].add_argument("name", metavar="NAME")
+        named[action].set_defaults(run=run)
+    for action in ("add", "change"):
+        named[action].add_argument("--role", choices=ACCOUNT_ROLES, required=action == "add")
+        named[action].add_argument(
+            "--password-stdin", action="store_true", help="instead of asking"
+        )
+    for action in ("grant", "revoke"):
+        named[action].add_argument("dataset", metavar="DATASET")
+    named["grant"].add_argument("--share", metavar="EPSILON", help="their part of its budget")
+
+    log = commands.add_parser("log", help="print or verify the audit log")
+    log.add_argument(
+        "action", nargs="?", choices=("verify", "head"), help="head: a line to keep elsewhere"
+    )
+    log.add_argument("--head", metavar="HEAD", help="verify against a head saved earlier")
+    log.add_argument("--json", action="store_true", help="print for programs")
+    log.set_defaults(run=_log)
+
+
+def _password(args: argparse.Namespace) -> str:
+    if args.password_stdin:
+        return str(sys.stdin.readline().rstrip("\r\n"))
+    if not sys.stdin.isatty():
+        raise BadInput("There is no terminal to ask for a password. Use --password-stdin.")
+    if (password := getpass.getpass("Password: ")) != getpass.getpass("Again: "):
+        raise BadInput("The two passwords differ. Try again.")
+    return password
+
+
+def _list(_: argparse.Namespace) -> None:
+    say_pairs((account.name, account.role) for account in Workspace().accounts())
+
+
+def _add(args: argparse.Namespace) -> None:
+    Workspace().add_account(args.name, args.role, _password(args))
+    say(f"Added {args.name} as {args.role}. Every page now asks for sign-in.")
+
+
+def _change(args: argparse.Namespace) -> None:
+    password = _password(args) if args.password_stdin or not args.role else None
+    Workspace().change_account(args.name, role=args.role, password=password)
+    say(f"Changed {args.name}.")
+
+
+def _remove(args: argparse.Namespace) -> None:
+    workspace = Workspace()
+    workspace.remove_account(args.name)
+    say(f"Removed {args.name}.{'' if workspace.has_accounts() else ' Sign-in is now off.'}")
+
+
+def _grant(args: argparse.Namespace) -> None:
+    workspace = Workspace()
+    share = None if args.share is None else Epsilon.parse(args.share, "The share")
+    workspace.grant(workspace.dataset(args.dataset).name, args.name, share)
+    say(f"{args.name} may now ask {args.dataset}.")
+
+
+def _revoke(args: argparse.Namespace) -> None:
+    Workspace().revoke(args.dataset, args.name)
+    say(f"{args.name} may no longer ask {args.dataset}.")
+
+
+def _log(args: argparse.Namespace) -> int:
+    if args.action is None:
+        entries = Workspace().log()
+        if args.json:
+            say_json([asdict(entry) for entry in entries])
+        for row in () if args.json else trail.log_table(entries).to_numpy():
+            say("  ".join(" ".join(str(cell).split()) for cell in row[:-1] if cell))
+        return 0
+    checked = Workspace().verify_log(args.head)
+    verdict = trail.log_verdict(checked, against_head=args.head is not None)
+    if args.json:
+        say_json(asdict(checked))
+    else:
+        say(
+            checked.head
+            if args.action == "head" and checked.head
+            else f"{verdict.sentence} {verdict.detail}"
+        )
+    return int(bool(checked.problem))

@@ -1,0 +1,1 @@
+"""Privacy policies: what they state, and where they contradict themselves."""

@@ -1,0 +1,168 @@
+"""A policy from text to findings."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from privcore.errors import BadInput
+from privcore.policy.clauses import Mention, Reading
+from privcore.policy.findings import Finding, Judge
+from privcore.policy.language import Language, detect_language
+from privcore.policy.ontology import Edge, Ontology, shipped
+from privcore.policy.sentences import split_sentences
+from privcore.policy.statements import VAGUE, Statement, assemble
+from privcore.policy.terms import Label
+from privcore.policy.vocabulary import Vocabulary, vocabulary
+
+MAX_CHARACTERS = 2_000_000
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Analysis:
+    """Offsets are into `text`. `added` and `removed` are a reviewer's changes to the ontologies."""
+
+    text: str
+    language: Language
+    statements: Sequence[Statement]
+    own_edges: Sequence[Edge]
+    added: tuple[Edge, ...] = ()
+    removed: frozenset[tuple[Label, str, str]] = frozenset()
+
+    @cached_property
+    def ontologies(self) -> Mapping[Label, Ontology]:
+        found = {label: shipped(label).copy() for label in (Label.DATA, Label.ENTITY)}
+        for edge in self.own_edges:
+            found[edge.label].define(edge)
+        for label, narrower, broader in self.removed:
+            found[label].remove(narrower, broader)
+        for edge in self.added:
+            found[edge.label].add(edge)
+        return found
+
+    @cached_property
+    def judge(self) -> Judge:
+        return Judge(
+            self.ontologies[Label.DATA], self.ontologies[Label.ENTITY], words_of(self.language)
+        )
+
+    @cached_property
+    def findings(self) -> Sequence[Finding]:
+        return self.judge.findings(self.statements)
+
+    def with_edge(self, label: Label, narrower: str, broader: str) -> "Analysis":
+        edge = Edge(label, narrower, broader, "reviewer")
+        if not self.ontologies[label].copy().add(edge):
+            raise BadInput(f"That would make a circle: {broader} is already a kind of {narrower}.")
+        return replace(self, added=(*self.added, edge))
+
+    def without_edge(self, edge: Edge) -> "Analysis":
+        added = tuple(other for other in self.added if other.ends != edge.ends)
+        return replace(self, added=added, removed=self.removed | {edge.ends})
+
+    def to_dict(self, findings: Sequence[Finding] | None = None) -> dict[str, Any]:
+        return {
+            "language": self.language,
+            "statements": [_statement(statement) for statement in self.statements],
+            "findings": [
+                {
+                    "rule": f.rule,
+                    "kind": f.kind,
+                    "positive": f.positive.id,
+                    "negative": f.negative.id,
+                    "reason": f.reason,
+                    "unsure": f.unsure,
+                }
+                for f in (self.findings if findings is None else findings)
+            ],
+            "warnings": [] if self.statements else [NO_STATEMENTS],
+        }
+
+
+NO_STATEMENTS = (
+    "No statement about collecting or sharing data was found, so nothing was checked. Is this a "
+    "privacy policy?"
+)
+
+
+def _statement(statement: Statement) -> dict[str, Any]:
+    fields = ("id", "actor", "action", "negated", "data", "entity", "verb", "sense", "aggregated")
+    qualifiers = statement.qualifiers
+    return {name: getattr(statement, name) for name in fields} | {
+        "data_text": statement.data_mention.text,
+        "entity_text": statement.entity_mention.text if statement.entity_mention else None,
+        "sentence": statement.sentence.quoted,
+        "start": statement.sentence.start,
+        "end": statement.sentence.end,
+        "purpose": qualifiers.purpose or None,
+        "condition": qualifiers.exception or qualifiers.condition or qualifiers.consent or None,
+        "audience": "children" if qualifiers.audience else None,
+        "scope": qualifiers.scope or None,
+    }
+
+
+def words_of(language: Language) -> Vocabulary:
+    return vocabulary("english" if language == "en" else "chinese")
+
+
+def read_sentences(text: str) -> tuple[Language, list[Reading]]:
+    if len(text) > MAX_CHARACTERS:
+        raise BadInput(
+            f"The policy has {len(text):,} characters, over the limit of {MAX_CHARACTERS:,}. "
+            "Split it."
+        )
+    if not text.strip():
+        raise BadInput("The policy is empty. Paste or upload its text.")
+    language = detect_language(text)
+    if language == "en":
+        from privcore.policy.english.reader import read  # spaCy takes seconds to import.
+    else:
+        from privcore.policy.chinese.reader import read
+    return language, read(text, split_sentences(text))
+
+
+def analyze(text: str) -> Analysis:
+    language, readings = read_sentences(text)
+    edges = [*_wording_edges(readings), *_defined_edges(readings)]
+    return Analysis(
+        text, language, assemble(readings, words_of(language)), list(dict.fromkeys(edges))
+    )
+
+
+def definitions(readings: Sequence[Reading]) -> Iterator[tuple[Mention, Mention]]:
+    """Is-a pairs, narrower first, within sentences and from a lead-in to its list."""
+    defining = {r.sentence: r.defines for r in readings}
+    for reading in readings:
+        yield from reading.definitions
+        if (lead_in := reading.sentence.lead_in) and (broader := defining[lead_in]):
+            yield from (
+                (m, broader)
+                for m in reading.mentions
+                if m.label is broader.label
+                and m.term.name not in (*VAGUE, broader.term.name)
+                and not m.refers_back
+            )
+
+
+def _defined_edges(readings: Sequence[Reading]) -> Iterable[Edge]:
+    return (
+        Edge(
+            narrower.label,
+            narrower.term.name,
+            broader.term.name,
+            "policy",
+            narrower.sentence.quoted,
+        )
+        for narrower, broader in definitions(readings)
+        if narrower.label is broader.label and broader.term.name not in VAGUE
+    )
+
+
+def _wording_edges(readings: Sequence[Reading]) -> Iterable[Edge]:
+    return (
+        Edge(m.label, m.term.name, m.term.parent, "wording")
+        for reading in readings
+        for top in reading.mentions
+        for m in top.with_examples()
+        if m.term.parent and m.label in (Label.DATA, Label.ENTITY)
+    )

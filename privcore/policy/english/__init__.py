@@ -1,0 +1,1 @@
+"""Read English policies with spaCy."""

@@ -1,0 +1,380 @@
+"""From English sentences to clauses."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+
+from privcore.policy.clauses import Action, Branch, Clause, Mention, Reading
+from privcore.policy.english.hyponyms import arrange
+from privcore.policy.english.owner import mark_owner
+from privcore.policy.english.phrases import ENGLISH, WORDS, Phrase, Phrases
+from privcore.policy.english.pipeline import parse
+from privcore.policy.english.qualifiers import qualify
+from privcore.policy.english.standing import stands_alone
+from privcore.policy.english.trees import Arc, ded_tree, match, patterns
+from privcore.policy.english.verbs import Verbs, verb_groups
+from privcore.policy.ontology import shipped
+from privcore.policy.sentences import Sentence
+from privcore.policy.terms import INFORMATION, PERSONAL, TRACKER, WE, Label, Term, lexicon, singular
+
+_IRREGULAR = (
+    "sold gave given sent kept held got took taken made saw seen knew known fed has had logged "
+    "logging scanned scanning transferred transferring transmitted transmitting submitted "
+    "submitting getting setting supplied supplies copied copies"
+)
+_DEFINING = re.compile(
+    r"(?i)\b(?:such as|includ|means|e\.g|i\.e|for example|for instance|especially|(?:and"
+    r"|or) other|refers? to|consider|treat|personal)"
+)
+_POINTS_BACK = re.compile(r"(?i)\b(?:it|them|this|these|such)\b")
+_RECIPIENT_LIST = re.compile(
+    r"(?:\b(?:with|to)|recipients|parties|partners|providers|companies|entities"
+    r"|organi[sz]ations)(?: \w+){0,2} ?:?$"
+)
+_NO_LIST = re.compile(
+    r"\b(?:purposes?|reasons?|ways?|cases|circumstances|situations|instances|sources?|methods?"
+    r"|when|if|order to|from|through|by|for|rights?|basis|bases|conditions|except"
+    r"|unless)(?: (?:\w+ ){0,2}(?:below|follows))? ?:?$|\buse\b.* to :$"
+)
+
+
+@cache
+def _triggers() -> tuple[frozenset[str], frozenset[str]]:
+    """Verb forms and data words; a sentence with neither pair is not worth parsing."""
+    stems = [verb for verb in ENGLISH.verbs if verb not in ("have", "make")]
+    forms = {
+        form
+        for verb in stems
+        for form in (
+            verb,
+            f"{verb}s",
+            f"{verb}es",
+            f"{verb.removesuffix('e')}ed",
+            f"{verb.removesuffix('e')}ing",
+        )
+    }
+    data = lexicon(Label.DATA)
+    names = [name for term, synonyms in data.synonyms.items() for name in (term, *synonyms)]
+    heads = {singular(re.split(r"[ -]", name.lower())[-1]) for name in names} | {
+        "data",
+        "detail",
+        "info",
+        "following",
+        "technology",
+    }
+    return frozenset(
+        forms | set(_IRREGULAR.split()) - {"has", "had", "made"} | {"available"}
+    ), frozenset(heads - {"you"})
+
+
+def _worth_parsing(sentence: Sentence) -> bool:
+    verbs, nouns = _triggers()
+    words = set(re.findall(r"[a-z]+", sentence.text.lower()))
+    has_verb, has_data = not verbs.isdisjoint(words), not nouns.isdisjoint(map(singular, words))
+    if sentence.lead_in or sentence.header is not None:
+        return has_data or len(words) < 12
+    plain = any(
+        word.startswith(("collect", "gather", "shar", "sell", "sold", "disclos")) for word in words
+    )
+    return (
+        plain
+        or (
+            has_verb
+            and (
+                has_data
+                or "your" in words
+                or sentence.text.endswith(":")
+                or (
+                    ("not" in words or "never" in words)
+                    and bool(_POINTS_BACK.search(sentence.text))
+                )
+            )
+        )
+        or (has_data and bool(_DEFINING.search(sentence.text)))
+    )
+
+
+def read(text: str, sentences: Sequence[Sentence]) -> list[Reading]:
+    """A reading for each sentence."""
+    chosen = [sentence for sentence in sentences if _worth_parsing(sentence)]
+    parsed = [
+        Phrases(s, doc) for s, doc in zip(chosen, parse([s.text for s in chosen]), strict=True)
+    ]
+    mark_owner(text, parsed)
+    readings = {phrases.sentence: _read(phrases) for phrases in parsed}
+    found = [readings.get(sentence) or Reading(sentence) for sentence in sentences]
+    for reading in found:
+        reading.carves_out = bool(ENGLISH.cues["carve_out"].search(reading.sentence.text))
+    return found
+
+
+def _read(phrases: Phrases) -> Reading:
+    definitions = arrange(phrases)
+    clauses = [clause for verbs in verb_groups(phrases) for clause in _clauses(verbs)]
+    if ENGLISH.cues["housekeeping"].search(phrases.sentence.text):
+        clauses = [clause for clause in clauses if not clause.presupposed]
+    clauses += _trackers_used(phrases, clauses)
+    mentions = [phrase.mention for phrase in phrases.all if not phrase.host]
+    awaits = _awaited(phrases, clauses)
+    kinds = [m for m in mentions if m.label is awaits and m.term.name != WE]
+    defines = kinds[0] if len(kinds) == 1 and not phrases.sentence.is_heading else None
+    return Reading(phrases.sentence, mentions, clauses, definitions, awaits, defines)
+
+
+def _trackers_used(phrases: Phrases, clauses: list[Clause]) -> list[Clause]:
+    """Collecting "through cookies" is also using cookies."""
+    if not clauses or any(clause.negated for clause in clauses):
+        return []
+    trackers = [
+        item.mention
+        for phrase in phrases.all
+        if phrases.text(phrase.first - 3, phrase.first).endswith(
+            ("through", "using", "via", "use of", "by")
+        )
+        for item in phrase.siblings
+        if TRACKER
+        in shipped(Label.DATA).ancestors(item.mention.term.parent or item.mention.term.name)
+    ]
+    tree = tuple(Branch("through", "data", Label.DATA, mention.text) for mention in trackers)
+    return (
+        [
+            replace(
+                clauses[0],
+                verb="use",
+                action="collect",
+                sense="use",
+                data=trackers,
+                recipients=[],
+                excepted=[],
+                tree=tree,
+            )
+        ]
+        if trackers
+        else []
+    )
+
+
+def _awaited(phrases: Phrases, clauses: list[Clause]) -> Label | None:
+    text = phrases.text(0, len(phrases.words))
+    if not (text.endswith(":") or phrases.sentence.is_heading) or _NO_LIST.search(text):
+        return None
+    shares = any(
+        clause.action == "share" and not all(m.announces for m in clause.data) for clause in clauses
+    )
+    return Label.ENTITY if shares and _RECIPIENT_LIST.search(text) else Label.DATA
+
+
+def _clauses(verbs: Verbs) -> Iterator[Clause]:
+    if not verbs.is_asserted:
+        return
+    tree = ded_tree(verbs)
+    _label_by_position(verbs, tree)
+    seen = set()
+    for verb, verb_class, sense in verbs.actions:
+        if (verb_class, sense) not in seen and (roles := match(verb_class, tree, patterns())):
+            seen.add((verb_class, sense))
+            action: Action = "share" if sense in ("share", "sell") else "collect"
+            if clause := _clause(verbs, Clause(verb=verb, action=action, sense=sense), roles):
+                yield clause
+
+
+def _label_by_position(verbs: Verbs, tree: list[Arc]) -> None:
+    """What collects is an entity, and what is collected is data, even if no lexicon knows it."""
+    phrases = verbs.phrases
+    plain = any(verb not in WORDS["vague_verbs"] for verb, _, _ in verbs.actions)
+    shares = any(verb_class != "collect" for _, verb_class, _ in verbs.actions)
+    objects = [phrase for path, phrase in tree if path in ("object", "passive subject")]
+    for path, phrase in tree:
+        if phrase.label is not Label.OTHER:
+            continue
+        mention, label = phrase.mention, None
+        if path in ("object", "passive subject"):
+            pronoun = mention.refers_back and phrase.last - phrase.first == 1
+            yours = phrases.words[phrase.first] == "your" and phrases.words[
+                phrase.last - 1
+            ] not in (
+                "account",
+                "consent",
+                "request",
+                "device",
+                "rights",
+                "order",
+                "privacy",
+                "permission",
+                "experience",
+            )
+            collected = any(verb in ("collect", "gather") for verb, _, _ in verbs.actions)
+            if (
+                len(objects) > 1
+                and phrase is objects[0]
+                and shares
+                and objects[1].label is Label.DATA
+                and path == "object"
+            ):
+                label = Label.ENTITY
+            elif (
+                pronoun
+                or mention.announces
+                or collected
+                or ((plain or (shares and any(path == "to" for path, _ in tree))) and yours)
+            ):
+                label = Label.DATA
+        elif (
+            (
+                path == "subject"
+                and (phrase.is_name or len(verbs.chain) == 1 or verbs.top.dep_ == "conj")
+            )
+            or (shares and path.endswith(("to", "with")))
+            or (path == "by" and phrase.is_name)
+        ):
+            label = Label.ENTITY
+        for item in phrase.siblings if label else ():
+            if label and item.label is Label.OTHER:
+                phrases.relabel(item, label)
+                if item.mention.announces or (item.mention.refers_back and label is Label.DATA):
+                    item.mention.term = (
+                        Term(INFORMATION) if label is Label.DATA else item.mention.term
+                    )
+    if (
+        not objects
+        and phrases.words[-1] == ":"
+        and plain
+        and not any(path == "antecedent" for path, _ in tree)
+    ):
+        tree.append(Arc("object", _the_following(phrases)))
+
+
+def _the_following(phrases: Phrases) -> Phrase:
+    """Stands for the list after "We collect:"."""
+    end = len(phrases.sentence.text)
+    mention = Mention(phrases.sentence, end, end, Label.DATA, Term(INFORMATION), announces=True)
+    phrase = Phrase(len(phrases.words), len(phrases.words), [], mention)
+    phrase.siblings.append(phrase)
+    return phrase
+
+
+def _clause(verbs: Verbs, clause: Clause, roles: dict[str, list[Arc]]) -> Clause | None:
+    def having(role: str) -> list[Phrase]:
+        lists = (
+            phrase.siblings[phrase.siblings.index(phrase) :] for _, phrase in roles.get(role, ())
+        )
+        return list(dict.fromkeys(item for items in lists for item in items))
+
+    actors, data, recipients = having("actor"), having("data"), having("recipient")
+    data = [phrase for phrase in data if phrase.label is Label.DATA]
+    clause.negated = verbs.negated or any(
+        phrase.denied for phrase in (*actors, *data[:1], *recipients[:1])
+    )
+    by_user = bool(actors) and all(phrase.label is Label.USER for phrase in actors)
+    to_us = bool(recipients) and all(phrase.mention.term.name == WE for phrase in recipients)
+    if by_user:
+        asked = any(
+            verb.lemma_ in ("ask", "require", "request") and verb.tag_ != "VBN"
+            for verb in (verbs.top.head, verbs.chain[-1].head)
+            if verbs.top.dep_ != "conj"
+        )
+        if (
+            (clause.negated and not asked)
+            or ((recipients or _names_recipient(verbs)) and not to_us)
+            or clause.sense == "sell"
+            or (
+                clause.verb in ("share", "send", "post", "add", "disclose", "transfer")
+                and not (to_us or asked)
+            )
+        ):
+            return None
+        if not (asked or to_us) and verbs.tokens[0].tag_ == "VBG":
+            return None  # Advice, as in "before providing your data".
+        clause.sense = "ask" if asked else "collect"
+    elif verbs.is_conditional or _to_user(verbs, clause):
+        return None
+    elif (
+        clause.verb in WORDS["vague_verbs"]
+        and clause.action == "share"
+        and not recipients
+        and not any(map(_is_personal, data))
+    ):
+        return None  # "We send emails" and "we provide information" pass nothing on.
+    if not recipients and clause.verb in ("upload", "sync"):
+        to_us = True
+    if by_user or to_us:
+        clause.action, actors, recipients = "collect", [], []
+        clause.sense = "ask" if clause.sense == "ask" else "collect"
+    sources = having("source")
+    if actors and any(p.mention.term.name == WE for p in sources):  # "They receive it from us."
+        clause.action, clause.sense, actors, recipients = "share", "share", sources, actors
+    placed = [*actors, *data, *recipients, *(() if clause.negated else sources)]
+    clause.qualifiers, excepted = qualify(verbs, placed, clause.negated)
+    if means := having("means"):
+        clause.qualifiers = replace(clause.qualifiers, scope=means[0].mention.text)
+    clause.actors = [phrase.mention for phrase in actors if phrase.label is Label.ENTITY]
+    clause.data = [phrase.mention for phrase in data if phrase not in excepted]
+    clause.recipients = [
+        p.mention
+        for p in recipients
+        if p.label is Label.ENTITY and p not in excepted and p.mention.term.name != WE
+    ]
+    clause.excepted = [phrase.mention for phrase in excepted]
+    clause.presupposed = any(arc.path == "antecedent" for arc in roles.get("data", ())) or (
+        by_user and clause.sense != "ask"
+    )
+    antecedent = any(arc.path == "antecedent" for arc in roles.get("data", ()))
+    vague = (
+        clause.action == "share"
+        and not recipients
+        and clause.verb not in ("share", "disclose")
+        and clause.sense != "sell"
+        and not clause.negated
+    )
+    clause.indirect = (
+        antecedent
+        or vague
+        or not (verbs.is_main or by_user)
+        or not verbs.is_plainly_negated
+        or (by_user and not (to_us or clause.sense == "ask" or verbs.is_main))
+    )
+    clause.indirect |= (
+        not clause.negated
+        and all(m.term.name == PERSONAL and not m.examples for m in clause.data)
+        and bool(ENGLISH.cues["housekeeping"].search(verbs.phrases.sentence.text))
+    )
+    rest = verbs.phrases.text(verbs.clause_start, verbs.clause_end)
+    clause.aggregated = bool(
+        re.search(r"\b(?:anonymously|in (?:the |an? )?(?:aggregat|anonym|de - identif))", rest)
+    )
+    clause.local = not stands_alone(verbs, clause, data, placed)
+    clause.tree = tuple(
+        Branch(path, role, item.label, item.mention.text)
+        for role, arcs in roles.items()
+        for path, phrase in arcs
+        for item in phrase.siblings
+        if item.mention.text
+    )
+    return clause if clause.data else None
+
+
+def _is_personal(phrase: Phrase) -> bool:
+    mention = phrase.mention
+    return (
+        mention.refers_back
+        or mention.announces
+        or bool(re.search(r"(?i)\b(?:your?|personal|pii|user)", mention.text))
+    )
+
+
+def _names_recipient(verbs: Verbs) -> bool:
+    return bool(
+        re.search(
+            r"\b(?:to|with) (?:the|a|an|other|any)\b",
+            verbs.phrases.text(verbs.last, verbs.last + 8),
+        )
+    )
+
+
+def _to_user(verbs: Verbs, clause: Clause) -> bool:
+    """ "We send you information" shares nothing."""
+    if clause.action != "share":
+        return False
+    following = verbs.phrases.text(verbs.last, verbs.clause_end)
+    return bool(re.match(r"(?:you|users|customers)\b|(?:\S+ ){0,5}?(?:to|with) you\b", following))

@@ -1,0 +1,302 @@
+"""Prune a parse to its data-and-entity dependency (DED) tree, and match patterns against it.
+
+A tree is the set of paths from a verb to the labelled phrases that depend on it. A pattern is the
+tree of an example sentence; it matches if each of its paths is there, ending in the same label.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from spacy.tokens import Doc, Token
+
+from privcore.errors import BadInput
+from privcore.policy.english.hyponyms import arrange
+from privcore.policy.english.phrases import Phrase, Phrases
+from privcore.policy.english.pipeline import parse
+from privcore.policy.english.verbs import Verbs, verb_groups
+from privcore.policy.sentences import Sentence
+from privcore.policy.terms import Label
+from privcore.resources import POLICY_DATA
+
+EXAMPLES = POLICY_DATA / "english-patterns.txt"
+
+_MARKED = re.compile(r"\[([^\]]+)\]\((\w+)\)|\*(\w+)\*")
+_LINKS = ("access", "available", "accessible", "track")  # Words that a path may pass through.
+_CONTROLLING = (
+    "ask",
+    "require",
+    "allow",
+    "permit",
+    "enable",
+    "invite",
+    "let",
+    "prompt",
+    "request",
+    "authorize",
+    "need",
+    "engage",
+    "use",
+    "hire",
+    "encourage",
+    "help",
+)
+
+
+class Arc(NamedTuple):
+    path: str
+    phrase: Phrase
+
+
+@dataclass(frozen=True)
+class Pattern:
+    verb_class: str
+    slots: frozenset[tuple[str, Label, str]]  # Path, label and role.
+
+
+def ded_tree(verbs: Verbs) -> list[Arc]:
+    phrases = verbs.phrases
+    at = {i: phrase for phrase in phrases.all for i in range(phrase.first, phrase.last)}
+    at |= {head.i: phrase for phrase in phrases.all for head in phrase.heads}
+    arcs = [
+        Arc(path, at[token.i])
+        for path, token in (*_subject(verbs), *_shared_object(verbs))
+        if token.i in at
+    ]
+    if not any(path.endswith("subject") for path, _ in arcs) and (
+        actor := _adjacent_name(verbs, at)
+    ):
+        arcs.append(Arc("subject", actor))
+    arcs += _following(verbs)
+    arcs += [
+        Arc(c.lower_, at[o.i])
+        for c in verbs.children
+        if c.dep_ in ("prep", "agent", "dative") and verbs.first < c.i < verbs.clause_end
+        for o in c.children
+        if o.dep_ == "pobj" and o.i in at
+    ]
+    arcs += [
+        Arc("object", at[c.i])
+        for c in verbs.children
+        if c.dep_ == "dobj" and c.i in at and c.i > verbs.first
+    ]
+    if not any(path == "object" and phrase.label is Label.DATA for path, phrase in arcs):
+        arcs += [Arc(path, at[token.i]) for path, token in _antecedent(verbs) if token.i in at]
+    elif (
+        verbs.top.dep_ == "relcl"
+        and verbs.top.head.i in at
+        and at[verbs.top.head.i].label is Label.ENTITY
+    ):
+        arcs.append(Arc("antecedent", at[verbs.top.head.i]))
+    return list(dict.fromkeys(Arc(path, _list_head(phrase, path)) for path, phrase in arcs))
+
+
+def _adjacent_name(verbs: Verbs, at: dict[int, Phrase]) -> Phrase | None:
+    """A name that opens the sentence, with only auxiliaries between it and the verb."""
+    first = at.get(0)
+    between = verbs.phrases.doc[first.last : verbs.first] if first else ()
+    return (
+        first
+        if first
+        and first.is_name
+        and first.last <= verbs.first
+        and all(t.pos_ in ("AUX", "ADV", "PART") and t.tag_ != "TO" for t in between)
+        and verbs.tokens[0].tag_ not in ("VBN", "VBG")
+        else None
+    )
+
+
+def _list_head(phrase: Phrase, path: str) -> Phrase:
+    while phrase.host and path.endswith("subject"):
+        phrase = phrase.host
+    return phrase.siblings[0] if path.endswith("subject") else phrase
+
+
+def _is_passive(verbs: Verbs) -> bool:
+    if verbs.tokens[0].tag_ not in ("VBN", "VBD"):
+        return False
+    before = verbs.phrases.words[max(verbs.first - 4, 0) : verbs.first]
+    helped = any(
+        c.dep_ == "auxpass" for verb in (*verbs.tokens, *verbs.chain[:2]) for c in verb.children
+    )
+    return helped or (
+        verbs.tokens[0].tag_ == "VBN"
+        and not {"is", "are", "be", "been", "was", "were"}.isdisjoint(before)
+    )
+
+
+def _subject(verbs: Verbs) -> Iterator[tuple[str, Token]]:
+    path = "passive subject" if _is_passive(verbs) else "subject"
+    if verbs.pronoun is not None:
+        yield path, verbs.pronoun
+        return
+    for verb, above in zip(verbs.chain, verbs.chain[1:], strict=False):
+        controllers = [c for c in above.children if c.dep_ == "dobj" and c.i < verb.i]
+        if (
+            verb.dep_ == "xcomp" and controllers and above.lemma_ in _CONTROLLING
+        ):  # "ask you to give"
+            yield path, controllers[0]
+            return
+    owners = verbs.tokens if len(verbs.chain) == 1 else verbs.chain[-1:]
+    for subject in (
+        c
+        for verb in owners
+        for c in verb.children
+        if c.dep_ in ("nsubj", "nsubjpass") and c.i < verbs.first
+    ):
+        relative = subject.tag_ in ("WDT", "WP") and subject.head.dep_ == "relcl"
+        yield path, subject.head.head if relative else subject
+
+
+def _shared_object(verbs: Verbs) -> Iterator[tuple[str, Token]]:
+    """The object in "we collect and, if needed, store X"."""
+    following = verbs.phrases.words[verbs.last : verbs.last + 1]
+    infinitive = verbs.phrases.words[verbs.first - 1] == "to" and verbs.top.dep_ in (
+        "advcl",
+        "xcomp",
+        "relcl",
+        "acl",
+    )
+    if infinitive and following in (["with"], ["to"]):  # "collect X to share with Y"
+        above = next((verb for verb in verbs.top.ancestors if verb.pos_ == "VERB"), verbs.top)
+        yield from (("object", c) for c in above.children if c.dep_ == "dobj")
+    if following in (["and"], ["or"], [","]) and not any(c.dep_ == "dobj" for c in verbs.children):
+        for other in (c for c in verbs.children if c.dep_ == "conj"):
+            yield from (("object", c) for c in other.children if c.dep_ == "dobj")
+
+
+def _antecedent(verbs: Verbs) -> Iterator[tuple[str, Token]]:
+    top = verbs.chain[-1]
+    if top.dep_ in ("relcl", "acl") and top.head.i < top.i:
+        yield "antecedent", top.head
+
+
+def _following(verbs: Verbs) -> Iterator[Arc]:
+    """Objects and prepositional phrases by position, wherever the parser has hung them."""
+    phrases, words = verbs.phrases, verbs.phrases.words
+    end, link, objects = verbs.last, "", 0
+    for phrase in phrases.all:
+        if phrase.first < verbs.last or phrase.first >= verbs.clause_end:
+            continue
+        gap = (
+            re.sub(
+                r"^(?:, (?:among other things|however|for example|\w+ly) ,|(?:your|the|their)$|on"
+                r"|over|out|along|back|away|only|not only|also|either|both|any of|some of|all of"
+                r"|none of|:|\"|\w+ly| )+(?= |$)",
+                "",
+                phrases.text(end, phrase.first),
+            ).strip()
+            if end == verbs.last
+            else phrases.text(end, phrase.first)
+        )
+        gap = re.sub(r"(?:^| )(?:(?:any|all|some|none) of|\"|your|the|their|our|an?)$", "", gap)
+        gap = re.sub(
+            r"(?<=\bto) (?:\w+ly )?\w+(?:ing|ed)$|(?<=\bwith) (?:\w+ly )?\w+(?:ing|ed)$", "", gap
+        )
+        between, first_gap, end = phrases.doc[end : phrase.first], end == verbs.last, phrase.last
+        if any(
+            h.dep_ in ("nsubj", "nsubjpass") and h.head.i >= phrase.last and h.head.dep_ != "ccomp"
+            for h in phrase.heads
+        ) and not (first_gap and phrase.label is Label.DATA):
+            if phrase.mention.term.name in ("you", "we") and gap in ("", "that", "which"):
+                continue  # "data you give us"
+            return
+        if phrase.host or phrase.siblings[0] is not phrase:
+            continue
+        marks = gap.split()
+        other_verb = any(
+            t.pos_ == "VERB"
+            and t.lower_ in marks
+            and t.dep_ not in ("relcl", "acl", "prep", "amod")
+            for t in between
+        )
+        if words[phrase.last - 1] in _LINKS and not gap.strip("with"):
+            link = words[phrase.last - 1] + " "
+        elif (not gap and (first_gap or objects == 1) and not _is_passive(verbs)) or (
+            not gap and first_gap
+        ):
+            objects += 1
+            yield Arc("object", phrase)
+            if phrase.last < len(words) and words[phrase.last] in ("available", "accessible"):
+                yield Arc("available", phrase)
+            continue
+        elif marks and marks[-1] in (
+            "to",
+            "with",
+            "from",
+            "by",
+            "for",
+            "of",
+            "about",
+            "among",
+            "within",
+        ):
+            through = "available " if {"available", "accessible"} & set(marks) else link
+            if other_verb or (
+                "," in marks and marks[-1] != "to" and not first_gap and marks[-2:-1] != [","]
+            ):
+                return
+            if (
+                first_gap
+                or phrase.label is not Label.DATA
+                or through
+                or (objects == 1 and marks == ["with"])
+            ):
+                yield Arc(through + marks[-1], phrase)
+            link = ""
+        elif other_verb:
+            return
+        objects = 2
+
+
+def match(verb_class: str, tree: list[Arc], known: tuple[Pattern, ...]) -> dict[str, list[Arc]]:
+    """The arcs for each role, from all the patterns that are subtrees of the tree."""
+    present = {(path, phrase.label) for path, phrase in tree}
+    roles: dict[Arc, str] = {}
+    for pattern in known:
+        if pattern.verb_class == verb_class and all(slot[:2] in present for slot in pattern.slots):
+            for path, label, role in pattern.slots:
+                roles |= {
+                    arc: role
+                    for arc in tree
+                    if (arc.path, arc.phrase.label) == (path, label) and arc not in roles
+                }
+    found: dict[str, list[Arc]] = {}
+    for arc in tree:
+        if arc in roles:
+            found.setdefault(roles[arc], []).append(arc)
+    return found
+
+
+@cache
+def patterns(examples: Path = EXAMPLES) -> tuple[Pattern, ...]:
+    """The largest first, so that it decides a phrase's role."""
+    lines = [
+        line
+        for line in examples.read_text(encoding="utf-8").splitlines()
+        if line and line[0] != "#"
+    ]
+    texts = [_MARKED.sub(lambda m: m[1] or m[3], line) for line in lines]
+    learnt = map(_learn, lines, texts, parse(texts, recognize=False))
+    return tuple(sorted(dict.fromkeys(learnt), key=lambda pattern: -len(pattern.slots)))
+
+
+def _learn(line: str, text: str, doc: Doc) -> Pattern:
+    phrases = Phrases(Sentence(text, 0, len(text), 0), doc)
+    arrange(phrases)
+    marks = list(_MARKED.finditer(line))
+    verb = next(mark[3] for mark in marks if mark[3])
+    roles = {mark[1]: mark[2] for mark in marks if mark[1]}
+    for verbs in verb_groups(phrases):
+        if verbs.tokens[0].text == verb:
+            slots = {
+                (path, p.label, roles[p.mention.text])
+                for path, p in ded_tree(verbs)
+                if p.mention.text in roles
+            }
+            if {role for _, _, role in slots} == set(roles.values()):
+                return Pattern(verbs.actions[0][1], frozenset(slots))
+    raise BadInput(f"No pattern can be learnt from: {line} Reword it, or add its verb to the list.")

@@ -1,0 +1,349 @@
+"""Mark the sharing and collection verbs, and tell whether each is denied, or asserted at all."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from spacy.tokens import Token
+
+from privcore.policy.english.phrases import BEFORE_VERBS, ENGLISH, WORDS, Phrases
+from privcore.policy.terms import singular
+
+_JOINERS = frozenset(
+    (",", "and", "or", "nor", "/", "and/or", "otherwise", "away", "out", "on", "over", '"')
+)
+_NEGATORS = frozenset(("not", "n't", "never", "neither", "nor", "cannot"))
+_CONDITIONALS = frozenset(("if", "unless", "whether", "until", "should", "before", "except"))
+_VOUCHING = frozenset(
+    (
+        "note",
+        "assure",
+        "promise",
+        "understand",
+        "acknowledge",
+        "agree",
+        "be",
+        "mean",
+        "know",
+        "guarantee",
+        "confirm",
+        "pledge",
+        "advise",
+        "remember",
+        "allow",
+        "permit",
+        "let",
+        "ask",
+        "require",
+        "state",
+        "warrant",
+        "commit",
+        "rest",
+    )
+)
+_PASSES_DENIAL = frozenset(
+    (
+        "ask",
+        "require",
+        "allow",
+        "permit",
+        "want",
+        "wish",
+        "seek",
+        "intend",
+        "plan",
+        "try",
+        "attempt",
+        "need",
+        "able",
+        "be",
+        "go",
+    )
+)
+_SUBJECTS = ("nsubj", "nsubjpass", "csubj", "expl")
+_BREAK = re.compile(
+    r"; |: |[–—] |(?:, )?\b(?:but(?! also)|however|although|though|whereas|so|because) "
+    r"|(?:, (?:and |or )?"
+    r"|\b(?:and|or) )(?=(?:we|you|they|it|our) )"
+)
+
+
+@dataclass(eq=False)
+class Verbs:
+    """Conjoined verbs that share their arguments, as in "sell, rent or trade"."""
+
+    phrases: Phrases
+    tokens: list[Token]
+
+    @property
+    def first(self) -> int:
+        return self.tokens[0].i
+
+    @property
+    def last(self) -> int:
+        return self.tokens[-1].i + 1
+
+    @cached_property
+    def actions(self) -> list[tuple[str, str, str]]:
+        """Each known verb, with its class and sense."""
+        return [
+            (verb, *ENGLISH.verbs[verb])
+            for token in self.tokens
+            if (verb := lemma(token)) in ENGLISH.verbs
+        ]
+
+    @cached_property
+    def children(self) -> list[Token]:
+        return [
+            child
+            for token in self.tokens
+            for child in token.children
+            if not self.first <= child.i < self.last
+        ]
+
+    @cached_property
+    def top(self) -> Token:
+        """The verb by which the group hangs in the parse."""
+        return next(
+            (t for t in self.tokens if not self.first <= t.head.i < self.last), self.tokens[0]
+        )
+
+    @cached_property
+    def chain(self) -> list[Token]:
+        """The group's top, then each verb from which it inherits its subject."""
+        chain = [self.top]
+        has_subject = any(
+            child.dep_ in _SUBJECTS and child.i < self.first for child in self.children
+        )
+        while not has_subject and len(chain) < 6 and (above := _governor(chain[-1])) is not None:
+            chain.append(above)
+            has_subject = any(child.dep_ in _SUBJECTS for child in above.children)
+        return chain
+
+    @cached_property
+    def clause_start(self) -> int:
+        """Where the clause begins, after any that merely precedes it."""
+        subjects = [
+            c
+            for verb in (*self.tokens, self.chain[-1])
+            for c in verb.children
+            if c.dep_ in _SUBJECTS and c.i < self.first
+        ]
+        start = min(
+            (subject.left_edge.i for subject in subjects), default=min(self.first, self.chain[-1].i)
+        )
+        return start if self.pronoun is None else min(start, self.pronoun.i)
+
+    @cached_property
+    def pronoun(self) -> Token | None:
+        """A "we" just before the verb, which is its subject whatever the parser says."""
+        for token in reversed(self.phrases.doc[max(self.first - 7, 0) : self.first]):
+            if token.lower_ == "we":
+                return token
+            if token.pos_ not in ("AUX", "ADV", "PUNCT") and token.lower_ not in _NEGATORS:
+                break
+        return None
+
+    @cached_property
+    def negated(self) -> bool:
+        words, phrases = self.phrases.words, self.phrases
+        if _directly_negated(self.tokens[0], words):
+            return True
+        if words[self.last : self.last + 2] == ["no", "access"]:
+            return True
+        opening = re.split(r"[;:]", phrases.text(self.clause_start - 6, self.clause_start))[-1]
+        inverted = re.search(r"(?:will|do|does|shall|is|are|would|have|has)$", opening)
+        if (inverted and ENGLISH.cues["denial"].search(opening)) or ENGLISH.cues["denial"].search(
+            phrases.text(self.first - 7, self.first)
+            .rpartition(" , ")[2]
+            .rpartition(" and ")[2]
+            .rpartition(" but ")[2]
+            .rpartition(" that ")[2]
+            .rpartition(" you ")[2]
+        ):
+            return True
+        for verb, above in zip(self.chain, self.chain[1:], strict=False):
+            if verb.dep_ == "conj" and not _shares_auxiliary(verb, above, words):
+                return False
+            if verb.dep_ == "advcl" and verb.i < above.i:
+                return False
+            if verb.dep_ == "pcomp" and verb.head.lower_ == "without":
+                return True
+            if _directly_negated(above, words):
+                return True
+        # "We do not allow advertisers to collect"
+        top = self.chain[-1]
+        return (
+            top.dep_ == "ccomp"
+            and top.tag_ == "VB"
+            and top.head.lemma_
+            in ("allow", "permit", "let", "require", "ask", "enable", "authorize")
+            and _directly_negated(top.head, words)
+        )
+
+    @cached_property
+    def is_main(self) -> bool:
+        """Whether this is what the sentence claims, and not a clause inside that."""
+        top = self.chain[-1]
+        while top.dep_ == "conj" and top.head.pos_ in ("VERB", "AUX"):
+            top = top.head
+        marks = {c.lower_ for c in top.children if c.dep_ in ("mark", "advmod") and c.i < top.i}
+        if top.dep_ == "ccomp":  # "Please note that we …", or the first half of "A; B".
+            return (
+                top.i < top.head.i
+                or top.head.lemma_ in _VOUCHING
+                or self.phrases.words[self.clause_start - 1] == ","
+            )
+        if top.dep_ == "advcl":
+            return bool(
+                marks & {"although", "though", "while", "because", "as", "since", "so"}
+            ) or (self.pronoun is not None and not marks)
+        return top.dep_ in ("ROOT", "conj", "parataxis", "dep") or (
+            top.dep_ != "relcl" and self.pronoun is not None
+        )
+
+    @cached_property
+    def is_plainly_negated(self) -> bool:
+        """Whether the denial is of this verb, and not only inherited from a clause around it."""
+        inherited = (
+            verb
+            for verb, above in zip(self.chain, self.chain[1:], strict=False)
+            if _directly_negated(above, self.phrases.words)
+        )
+        return _directly_negated(self.tokens[0], self.phrases.words) or all(
+            v.dep_ in ("conj", "pcomp") or v.head.lemma_ in _PASSES_DENIAL for v in inherited
+        )
+
+    @cached_property
+    def is_conditional(self) -> bool:
+        """Whether the verb is inside an if-clause."""
+        return any(
+            c.lower_ in _CONDITIONALS
+            and c.dep_ in ("mark", "aux")
+            and c.i < verb.i
+            and (c.dep_ == "mark" or c.i <= self.clause_start)
+            for verb in (*self.tokens, *self.chain)
+            for c in verb.children
+        )
+
+    @cached_property
+    def is_asserted(self) -> bool:
+        if self.phrases.words[-1] == "?":
+            return False
+        lead = self.phrases.text(min(self.clause_start - 6, self.first - 8), self.first + 1)
+        own = self.phrases.text(self.clause_start, self.first + 1)
+        lead = re.split(r"[;:,] |\b(?:but|and) ", lead[: len(lead) - len(own)])[-1] + own
+        return not ENGLISH.cues["unasserted"].search(
+            lead.replace(" n't", "n't").replace("can not", "cannot").replace(" - ", "-")
+        )
+
+    @cached_property
+    def clause_end(self) -> int:
+        rest = self.phrases.text(self.last, len(self.phrases.words)) + " "
+        found = next(
+            (
+                m
+                for m in _BREAK.finditer(rest)
+                if not re.match(
+                    r"\S* ?but (?:is |are )?not limited|, however ,|however ,|: |so that|so ",
+                    rest[m.start() :],
+                )
+                or (m[0].endswith("so ") and not rest[m.end() :].startswith("that"))
+            ),
+            None,
+        )
+        return self.last + len(rest[: found.start()].split()) if found else len(self.phrases.words)
+
+
+def lemma(token: Token) -> str:
+    """Also for verbs that the tagger took for nouns."""
+    found = token.lemma_.lower()
+    return found if found in ENGLISH.verbs else singular(token.lower_)
+
+
+def verb_groups(phrases: Phrases) -> list[Verbs]:
+    doc, words = phrases.doc, phrases.words
+    groups: list[Verbs] = []
+    for token in doc:
+        if any(
+            p.first <= token.i < p.last - 1
+            for p in phrases.all
+            if token.tag_ == "VBG" or token.lower_ in WORDS["aggregated"]
+        ):
+            continue
+        previous = groups[-1] if groups else None
+        between = doc[previous.last if previous else token.i : token.i]
+        joined = (
+            previous
+            and 0 < len(between) < 6
+            and all(
+                t.lower_ in _JOINERS or (t.pos_ == "ADV" and t.lower_ not in _NEGATORS)
+                for t in between
+            )
+            and any(t.lower_ in (",", "and", "or", "nor", "/", "and/or") for t in between)
+        )
+        if (
+            previous
+            and joined
+            and (
+                token.pos_ == "VERB"
+                or (
+                    lemma(token) in ENGLISH.verbs
+                    and token.pos_ in ("NOUN", "PROPN")
+                    and words[token.i + 1 : token.i + 2] != ["of"]
+                )
+            )
+        ):
+            previous.tokens.append(token)
+        elif (token.pos_ == "VERB" and token.dep_ not in ("amod", "compound")) or _is_mistagged(
+            token, words
+        ):
+            groups.append(Verbs(phrases, [token]))
+    return [group for group in groups if group.actions]
+
+
+def _is_mistagged(token: Token, words: list[str]) -> bool:
+    before = words[token.i - 1] if token.i else ""
+    return lemma(token) in ENGLISH.verbs and before in BEFORE_VERBS and token.pos_ != "AUX"
+
+
+def _governor(verb: Token) -> Token | None:
+    head = verb.head
+    if verb.dep_ in ("conj", "xcomp", "advcl", "dep") and head.pos_ in ("VERB", "AUX"):
+        return head
+    if verb.dep_ == "xcomp" and head.pos_ == "ADJ":  # "are able to collect"
+        return head.head
+    if verb.dep_ == "pcomp":  # "by collecting", "in the business of selling"
+        return next((a for a in verb.ancestors if a.pos_ in ("VERB", "AUX")), None)
+    if verb.dep_ in ("acl", "relcl") and verb.i and verb.nbor(-1).lower_ == "to":
+        return next((a for a in head.ancestors if a.pos_ in ("VERB", "AUX")), None)
+    return None
+
+
+def _directly_negated(verb: Token, words: list[str]) -> bool:
+    if any(
+        c.dep_ == "neg"
+        and words[c.i + 1 : c.i + 2] not in (["only"], ["just"], ["limited"])
+        and c.i < verb.i + 2
+        for c in verb.children
+    ):
+        return True
+    for token in reversed(verb.doc[max(verb.i - 5, 0) : verb.i]):
+        if token.lower_ in _NEGATORS or words[token.i : token.i + 2] == ["no", "longer"]:
+            return words[token.i + 1] not in ("only", "just")
+        if token.pos_ not in ("ADV", "AUX", "PART") and token.lower_ not in (",", '"', "however"):
+            return False
+    return False
+
+
+def _shares_auxiliary(verb: Token, above: Token, words: list[str]) -> bool:
+    """ "Do not collect X or share it" denies both; "do not sell X but share it" does not."""
+    between = words[above.i : verb.i]
+    own = any(
+        child.dep_ in ("aux", "auxpass") and child.lower_ not in ("to", "be")
+        for child in verb.children
+    )
+    conjunction = next(
+        (word for word in reversed(between) if word in ("and", "or", "nor", "but")), "or"
+    )
+    return not own and conjunction in ("or", "nor") and not {"only", "instead"} & set(between[-2:])

@@ -1,0 +1,219 @@
+"""Hold each denial against each positive statement: PolicyLint's rules, for every language."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from privcore.policy.ontology import Ontology, Relation
+from privcore.policy.statements import VAGUE, Statement
+from privcore.policy.terms import ANYONE, HAN, PERSONAL, THIRD_PARTY, WE, Label, lexicon
+from privcore.policy.vocabulary import Vocabulary
+
+Kind = Literal["contradiction", "narrowing", "qualified"]
+KINDS: tuple[Kind, ...] = ("contradiction", "narrowing", "qualified")
+
+# How the positive statement's entity and data relate to the denial's.
+RULES: dict[tuple[Relation, Relation], str] = {
+    ("same", "same"): "C1",
+    ("same", "narrower"): "C2",
+    ("narrower", "same"): "C3",
+    ("narrower", "narrower"): "C4",
+    ("broader", "narrower"): "C5",
+    ("same", "broader"): "N1",
+    ("narrower", "broader"): "N2",
+    ("broader", "same"): "N3",
+    ("broader", "broader"): "N4",
+}
+# For each sense that is denied, the senses that surely break the denial.
+_BREAKS = {
+    "share": ("share", "sell"),
+    "sell": ("sell",),
+    "collect": ("collect", "store", "ask", "share", "sell"),
+    "store": ("store",),
+    "use": ("use",),
+    "ask": ("ask",),
+}
+_DOING = {
+    "share": "sharing",
+    "sell": "selling",
+    "collect": "collecting",
+    "store": "storing",
+    "use": "using",
+    "ask": "asking for it",
+}
+_SHORT = 1500  # Characters.
+_MOST_A_DENIAL = 25  # Of each kind.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finding:
+    rule: str
+    kind: Kind
+    positive: Statement
+    negative: Statement
+    entity: str  # The positive statement's entity, as it was compared.
+    reason: str = ""  # What explains a qualified finding.
+    unsure: bool = False  # Qualified only because privcore cannot tell how far a sentence reaches.
+
+    @property
+    def rank(self) -> tuple[int, bool]:
+        """Lower is more urgent."""
+        return KINDS.index(self.kind), not self.unsure
+
+
+class Judge:
+    def __init__(self, data: Ontology, entities: Ontology, words: Vocabulary) -> None:
+        self.data, self.entities, self.words = data, entities, words
+        self._short = False
+
+    def findings(self, statements: Sequence[Statement]) -> list[Finding]:
+        # A short text is all one passage.
+        self._short = all(s.sentence.end <= _SHORT for s in statements)
+        positives: dict[str, list[Statement]] = {}
+        for statement in _distinct(s for s in statements if not s.negated):
+            positives.setdefault(statement.data, []).append(statement)
+        best: dict[object, Finding] = {}
+        for denial in _distinct(s for s in statements if s.negated):
+            found = (
+                finding
+                for term, stated in positives.items()
+                if (relation := self._data_relation(term, denial))
+                for positive in stated[: 4 * _MOST_A_DENIAL]
+                for finding in self._clash(positive, denial, relation)
+            )
+            counts = dict.fromkeys(KINDS, 0)
+            for finding in found:
+                # "Sell or share" is one denial: its strongest clash with a sentence speaks for it.
+                key = (
+                    denial.sentence,
+                    denial.data,
+                    finding.positive.sentence,
+                    finding.positive.data,
+                    finding.entity,
+                )
+                earlier = best.get(key)
+                if counts[finding.kind] < _MOST_A_DENIAL and (
+                    not earlier or finding.rank < earlier.rank
+                ):
+                    best[key] = finding
+                    counts[finding.kind] += 1
+        return sorted(best.values(), key=lambda f: (f.rank, f.negative.id, f.positive.id))
+
+    def _data_relation(self, term: str, denial: Statement) -> Relation | None:
+        """Bare "information" says too little to clash, unless all of it is denied."""
+        if denial.data in VAGUE:
+            return "narrower" if PERSONAL in self.data.ancestors(term) else None
+        return None if term in VAGUE else self.data.relation(term, denial.data)
+
+    def _clash(self, positive: Statement, denial: Statement, data: Relation) -> Iterator[Finding]:
+        if positive.sentence is denial.sentence or (
+            positive.sentence.lead_in is denial.sentence and not denial.qualifiers.exception
+        ):
+            return
+        # Sharing implies having collected; a denial of sharing implies nothing about collecting.
+        entity = (
+            positive.actor
+            if denial.action == "collect" and denial.entity == positive.actor
+            else positive.entity
+        )
+        if denial.action == "share" and (
+            entity == WE or (positive.action == "share" and positive.actor != denial.actor)
+        ):
+            return
+        relation = self.entities.relation(entity, denial.entity)
+        if {entity, denial.entity} == {ANYONE, THIRD_PARTY}:
+            relation = "same"
+        unnamed = positive.action == "share" and entity != WE and positive.entity_mention is None
+        vague = unnamed or denial.data in VAGUE
+        if relation is None or (vague and relation == "broader" and data == "narrower"):
+            return
+        rule, explained = RULES[relation, data], self._explanation(positive, denial)
+        reason = explained or self._doubt(positive, denial)
+        unrelated = positive.sense != denial.sense and (
+            denial.sense in ("use", "ask") or positive.sense == "use"
+        )
+        if (reason and rule[0] == "N") or (explained and unrelated):
+            return  # An explained narrowing is no news.
+        kind: Kind = "qualified" if reason else "contradiction" if rule[0] == "C" else "narrowing"
+        yield Finding(
+            rule=rule,
+            kind=kind,
+            positive=positive,
+            negative=denial,
+            entity=entity,
+            reason=reason,
+            unsure=bool(reason) and not explained,
+        )
+
+    def _explanation(self, positive: Statement, denial: Statement) -> str:
+        """Why both statements can be true, if the policy gives a reason."""
+        denied, stated = denial.qualifiers, positive.qualifiers
+        if positive.sense not in _BREAKS[denial.sense]:
+            return f"The denial is of {_DOING[denial.sense]}, and this is {_DOING[positive.sense]}."
+        if denied.audience and not stated.audience:
+            return f"The denial is about children (“{denied.audience}”)."
+        if denied.exception:
+            return f"The denial has an exception: “{denied.exception}”."
+        for term, words in denied.excepted:
+            if (
+                self.data.relation(positive.data, term)
+                or positive.data in VAGUE
+                or (denial.action == "share" and self._may_be(positive.entity, term))
+            ):
+                return f"The denial excepts “{words}”."
+        if positive.aggregated and not denial.aggregated:
+            return "This data is aggregated or de-identified."
+        if denied.purpose and not self._same_purpose(positive, denied.purpose):
+            return f"The denial is only for a purpose: “{denied.purpose}”."
+        if denied.condition and not _repeats(stated.condition, denied.condition):
+            return f"The denial has a condition: “{denied.condition}”."
+        if denied.scope:
+            return f"The denial is limited: “{denied.scope}”."
+        if stated.consent:
+            return f"This depends on the user's choice (“{stated.consent}”)."
+        if stated.exception:
+            return f"This is a stated exception (“{stated.exception}”)."
+        return ""
+
+    def _doubt(self, positive: Statement, denial: Statement) -> str:
+        if denial.indirect or positive.indirect:
+            return "One of the sentences only mentions this in passing."
+        if not self._short and (denial.local or positive.local):
+            return "One of the sentences leans on its passage, so read both in their places."
+        # "Billing information, such as your name" does not make every name financial.
+        path = self.data.path(positive.data, denial.data)
+        if not self._short and any(
+            e.source == "policy" and e.narrower in lexicon(Label.DATA).parents for e in path[:-1]
+        ):
+            return "The link between the terms rests on an example given elsewhere in the policy."
+        if positive.action != denial.action and positive.local:
+            return "The data may reach its recipient without passing through the policy's owner."
+        return ""
+
+    def _may_be(self, entity: str, excepted: str) -> bool:
+        """Policies describe their helpers in many ways, so any but a marketer may be the one."""
+        markets = {"advertiser", "marketer", "data broker"} & self.entities.ancestors(entity).keys()
+        return bool(self.entities.relation(entity, excepted)) or not markets
+
+    def _same_purpose(self, positive: Statement, purpose: str) -> bool:
+        marketing = self.words.cues["marketing"].search
+        if marketing(purpose) and not re.search(r"\b(?:their|own)\b", purpose):
+            return bool(marketing(positive.qualifiers.purpose))
+        return _repeats(positive.qualifiers.purpose, purpose)
+
+
+def _distinct(statements: Iterable[Statement]) -> Iterable[Statement]:
+    """A sentence that a policy repeats is compared once."""
+    first: dict[object, Statement] = {}
+    for s in statements:
+        first.setdefault((s.sentence.quoted, s.sense, s.data, s.actor, s.entity), s)
+    return first.values()
+
+
+def _repeats(text: str, limit: str) -> bool:
+    """Whether a sentence has the words that limit a denial, and so falls within it."""
+    if HAN.search(limit):
+        return limit in text
+    stems = [word[:5] for word in re.findall(r"\w{4,}", limit.lower())]
+    return len(stems) > 1 and all(stem in text.lower() for stem in stems)

@@ -1,0 +1,1 @@
+"""Turn each kind of file into plain text that keeps its lists and tables."""

@@ -1,0 +1,300 @@
+"""Statements: (actor, action, data, entity), with lists, tables and pronouns resolved."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby, islice, product
+
+from privcore.policy.clauses import Action, Branch, Clause, Mention, Qualifiers, Reading
+from privcore.policy.sentences import Sentence
+from privcore.policy.tables import row_clauses
+from privcore.policy.terms import ABOUT_YOU, INFORMATION, PERSONAL, THIRD_PARTY, WE, Label
+from privcore.policy.vocabulary import Vocabulary
+
+VAGUE = (INFORMATION, ABOUT_YOU)
+_LOOK_BACK = 2  # Sentences, for "this information".
+_MOST_PAIRS = 400  # From one clause.
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Statement:
+    """`entity` is who ends up with the data."""
+
+    id: int
+    actor: str
+    action: Action
+    negated: bool
+    data: str
+    entity: str
+    verb: str
+    sense: str
+    aggregated: bool
+    indirect: bool
+    local: bool
+    qualifiers: Qualifiers
+    sentence: Sentence
+    data_mention: Mention
+    entity_mention: Mention | None
+    tree: tuple[Branch, ...]
+
+
+def assemble(readings: Sequence[Reading], words: Vocabulary) -> list[Statement]:
+    context = _Context(readings, words)
+    found: dict[object, Statement] = {}
+    for sentence, clause in context.clauses():
+        for statement in context.statements(sentence, clause):
+            key = (
+                sentence,
+                statement.action,
+                statement.sense,
+                statement.negated,
+                statement.data,
+                statement.entity,
+                statement.data_mention.text,
+            )
+            found.setdefault(key, replace(statement, id=len(found)))
+    return list(found.values())
+
+
+def _named(mentions: list[Mention], default: str) -> Sequence[tuple[str, Mention | None]]:
+    return [(m.term.name, m) for m in mentions] if mentions else [(default, None)]
+
+
+class _Context:
+    def __init__(self, readings: Sequence[Reading], words: Vocabulary) -> None:
+        self.readings, self.words = readings, words
+        self.position = {reading.sentence: n for n, reading in enumerate(readings)}
+        self.leads = {r.sentence.lead_in for r in readings}
+
+    def clauses(self) -> Iterator[tuple[Sentence, Clause]]:
+        for _, group in groupby(self.readings, key=lambda reading: reading.sentence.line):
+            line = list(group)
+            if line[0].sentence.header is not None:
+                yield from row_clauses(line, self._lead_clauses(line[0]), self.words)
+            for reading in line:
+                own = [
+                    c
+                    for c in reading.clauses
+                    if not (reading.sentence.is_heading and c.presupposed)
+                ]
+                yield from ((reading.sentence, self._in_context(reading, c)) for c in own)
+                if reading.sentence.header is None and all(c.presupposed for c in reading.clauses):
+                    yield from (
+                        (reading.sentence, clause) for clause in self._item_clauses(reading)
+                    )
+
+    def _lead(self, reading: Reading) -> Reading | None:
+        lead_in = reading.sentence.lead_in
+        return self.readings[self.position[lead_in]] if lead_in else None
+
+    def _lead_clauses(self, reading: Reading) -> list[Clause]:
+        lead = self._lead(reading)
+        if not lead or not lead.awaits:
+            return []
+        before = self.readings[max(self.position[lead.sentence] - 1, 0)]
+        if (
+            not lead.clauses
+            and before.sentence.line == lead.sentence.line
+            and re.search("categories|types", lead.sentence.text)
+        ):
+            return [c for c in before.clauses[:1] if not c.negated]  # "The categories are:"
+        announcing = [clause for clause in lead.clauses if any(m.announces for m in clause.data)]
+        last = lead.clauses[-1:] and lead.clauses[-1].data
+        return announcing or [clause for clause in lead.clauses if clause.data == last]
+
+    def _item_clauses(self, item: Reading) -> Iterator[Clause]:
+        """Carry a lead-in's verb into one of its list items."""
+        lead = self._lead(item)
+        mentions = [
+            m for m in item.mentions if m.label in (Label.DATA, Label.ENTITY) and m.term.name != WE
+        ]
+        if len(item.sentence.text) < 60 and not mentions and lead and lead.awaits:
+            mentions = [
+                replace(m, label=lead.awaits)
+                for m in item.mentions[:1]
+                if m.label is Label.OTHER and m.start == 0
+            ]
+        for clause in self._lead_clauses(item) if lead and mentions else ():
+            label = mentions[0].label
+            named = [m for m in mentions if m.label is label and not m.refers_back]
+            tree = (
+                *clause.tree,
+                *(Branch("list item", label.lower(), label, m.text) for m in named),
+            )
+            if label is Label.DATA and lead and lead.awaits is Label.DATA:
+                qualifiers = clause.qualifiers
+                if clause.negated and self.words.cues["exception"].search(item.sentence.text):
+                    qualifiers = replace(qualifiers, exception=item.sentence.text)
+                elif clause.negated and len(item.sentence.text) > 25 + sum(
+                    len(e.text) + 6 for m in named for e in m.with_examples()
+                ):
+                    qualifiers = replace(qualifiers, scope=item.sentence.text)
+                yield replace(
+                    clause,
+                    data=named,
+                    tree=tree,
+                    presupposed=False,
+                    indirect=False,
+                    local=clause.local and not clause.presupposed,
+                    qualifiers=qualifiers,
+                )
+            elif label is Label.ENTITY and clause.action == "share":
+                yield replace(
+                    clause,
+                    recipients=named[:1] if len(item.sentence.text) > 80 else named,
+                    tree=tree,
+                )
+
+    def _in_context(self, reading: Reading, clause: Clause) -> Clause:
+        """Add what the heading, a lead-in or the next sentence says about a clause."""
+        changes, sentence, cues = {}, reading.sentence, self.words.cues
+        if (
+            not clause.qualifiers.audience
+            and (children := cues["children"].search(sentence.heading))
+            and clause.negated
+        ):
+            changes["audience"] = children[0]
+        following = self.readings[self.position[sentence] + 1 : self.position[sentence] + 3]
+        carving = next(
+            (
+                r.sentence
+                for r in following
+                if r.carves_out and r.sentence.heading == sentence.heading
+            ),
+            None,
+        )
+        if clause.negated and not clause.qualifiers.exception and carving:
+            changes["exception"] = carving.text
+        if (
+            not clause.negated
+            and (lead := self._lead(reading))
+            and cues["exception"].search(lead.sentence.text)
+        ):
+            changes["exception"] = lead.sentence.text
+        return (
+            replace(clause, qualifiers=replace(clause.qualifiers, **changes)) if changes else clause
+        )
+
+    def _under_topic(self, sentence: Sentence) -> bool:
+        at = self.position[sentence]
+        before = [
+            r.sentence.text
+            for r in self.readings[max(at - 1, 0) : at]
+            if r.sentence.heading == sentence.heading
+        ]
+        return any(map(self.words.cues["topic"].search, (sentence.heading, *before)))
+
+    def statements(self, sentence: Sentence, clause: Clause) -> Iterator[Statement]:
+        yield from self._product(sentence, clause)
+        # What is excepted gets the opposite polarity.
+        data = [m for m in clause.excepted if m.label is Label.DATA]
+        entities = [
+            m for m in clause.excepted if m.label is Label.ENTITY and clause.action == "share"
+        ]
+        if data or entities:
+            opposite = replace(
+                clause, negated=not clause.negated, qualifiers=Qualifiers(), excepted=[], local=True
+            )
+            yield from self._product(
+                sentence,
+                replace(
+                    opposite, data=data or clause.data, recipients=entities or clause.recipients
+                ),
+            )
+
+    def _product(self, sentence: Sentence, clause: Clause) -> Iterator[Statement]:
+        listed = sentence in self.leads
+        data = [
+            (mention, meant)
+            for top in clause.data
+            for mention in top.with_examples()
+            if mention.text
+            and not (mention.announces and (listed or mention.examples) and clause.negated)
+            for meant in self._meanings(mention)
+        ]
+        actors = _named(clause.actors, WE)
+        recipients = _named(
+            [m for top in clause.recipients for m in top.with_examples()], THIRD_PARTY
+        )
+        parties = [
+            (a, r) for a in actors for r in (recipients if clause.action == "share" else [a])
+        ]
+        for (mention, meant), ((actor, _), (entity, named)) in islice(
+            product(data, parties), _MOST_PAIRS
+        ):
+            qualifiers = clause.qualifiers
+            if clause.excepted:
+                qualifiers = replace(
+                    qualifiers, excepted=tuple((m.term.name, m.text) for m in clause.excepted)
+                )
+            # "Such data, including X" and "this personal data" deny only a part of their kind.
+            partial = mention.refers_back and meant.term.name in (*VAGUE, PERSONAL)
+            if clause.negated and (partial or (mention.examples and meant.term.name in VAGUE)):
+                qualifiers = replace(qualifiers, scope=qualifiers.scope or mention.text)
+            yield Statement(
+                id=0,
+                actor=actor,
+                action=clause.action,
+                negated=clause.negated,
+                data=meant.term.name,
+                entity=entity,
+                verb=clause.verb,
+                sense=clause.sense,
+                aggregated=clause.aggregated
+                or mention.aggregated
+                or meant.aggregated
+                or any(top.aggregated for top in clause.data if mention in top.examples),
+                indirect=clause.indirect or sentence.is_heading,
+                local=clause.local
+                or mention.refers_back
+                or (
+                    clause.negated
+                    and meant.term.name in (*VAGUE, PERSONAL)
+                    and self._under_topic(sentence)
+                ),
+                qualifiers=qualifiers,
+                sentence=sentence,
+                data_mention=meant if meant.sentence is mention.sentence else mention,
+                entity_mention=named,
+                tree=clause.tree,
+            )
+
+    def _meanings(self, mention: Mention) -> list[Mention]:
+        """The mention itself, or for "this information" the data last spoken of."""
+        if not mention.refers_back or mention.examples:
+            return [mention]
+        at = self.position[mention.sentence]
+        found: list[Mention] = []
+        for reading in reversed(self.readings[max(at - 30, 0) : at + 1]):
+            stated = [m for clause in reading.clauses for m in clause.data]
+            earlier = [
+                m
+                for top in dict.fromkeys(stated or reading.mentions)
+                for m in top.with_examples()
+                if m.label is Label.DATA
+                and not m.refers_back
+                and (m.sentence is not mention.sentence or m.end <= mention.start)
+            ]
+            if reading.sentence is mention.sentence and not earlier:
+                earlier = [
+                    m
+                    for m in reading.mentions
+                    if m.label is Label.DATA and not m.refers_back and m.end <= mention.start
+                ]
+            found = earlier + found
+            in_list = (
+                reading.sentence.lead_in is not None and reading.sentence is not mention.sentence
+            )
+            if not in_list and (
+                found
+                or at - self.position[reading.sentence] >= _LOOK_BACK
+                or reading.sentence.is_heading
+            ):
+                break
+        specific = [m for m in found if m.term.name not in VAGUE]
+        is_pronoun = (
+            len(mention.text.split()[-1]) < 6
+            and mention.text.isascii()
+            and "data" not in mention.text.lower()
+        )
+        return specific or found[:1] or ([] if is_pronoun else [mention])

@@ -1,0 +1,64 @@
+"""What a policy says about each column of a table, in words."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from privcore.compliance import STATUSES, Ruling
+from privcore.phrases import counted, listed
+from privcore.present import document
+from privcore.present.verdicts import Verdict
+
+_STATUS_NAMES = {
+    "denied": "Denied",
+    "conditional": "Only on a condition",
+    "disclosed": "Disclosed",
+    "not mentioned": "Not mentioned",
+}
+_LIMIT = (
+    "The check does not judge whether coarsened values still count as personal, and is no legal "
+    "opinion."
+)
+
+
+def compliance_verdict(rulings: Sequence[Ruling], recipient: str) -> Verdict:
+    denied, conditional, _, unmentioned = (
+        [r.column for r in rulings if r.status == status] for status in STATUSES
+    )
+    detail = (
+        f"{counted(len(conditional), 'column is', 'columns are')} allowed only on a condition, "
+        f"and {len(unmentioned):,} not mentioned. {_LIMIT}"
+    )
+    if denied:
+        return Verdict(
+            "risk", f"The policy denies giving {listed(denied, 10)} to “{recipient}”.", detail
+        )
+    return Verdict(
+        "caution" if conditional or unmentioned else "met",
+        f"No denial of giving these columns to “{recipient}” was found.",
+        detail,
+    )
+
+
+def rulings_table(rulings: Sequence[Ruling]) -> pd.DataFrame:
+    rows = (
+        (
+            r.column,
+            _STATUS_NAMES[r.status] + (f": {r.condition}" if r.condition else ""),
+            " → ".join(r.to_dict()["path"]) or "no term",
+            r.statement.sentence.quoted if r.statement else "",
+        )
+        for r in sorted(rulings, key=lambda ruling: STATUSES.index(ruling.status))
+    )
+    return pd.DataFrame(rows, columns=["Column", "Ruling", "Ontology path", "Sentence"])
+
+
+def report_section(rulings: Sequence[Ruling], policy: str, recipient: str) -> str:
+    table = rulings_table(rulings)
+    return "\n".join(
+        (
+            document.heading(f"Held against the policy: {policy}"),
+            document.verdict(compliance_verdict(rulings, recipient)),
+            document.frame(table),
+        )
+    )

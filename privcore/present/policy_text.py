@@ -1,0 +1,176 @@
+"""Findings in plain words, grouped by denial, and statements as a table."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from html import escape
+
+import pandas as pd
+
+from privcore.phrases import counted
+from privcore.policy.analysis import NO_STATEMENTS, Analysis
+from privcore.policy.clauses import Mention
+from privcore.policy.findings import KINDS, Finding, Kind
+from privcore.policy.sentences import Sentence
+from privcore.policy.statements import Statement
+from privcore.present.verdicts import Verdict
+
+KIND_NAMES = {
+    "contradiction": "Contradiction",
+    "narrowing": "Narrowing definition",
+    "qualified": "Qualified",
+}
+NO_OPINION = "A finding is a pointer for a reader, not a legal opinion, and some are missed."
+_RULES = {
+    "C1": "The policy both denies and states the same thing about {data}",
+    "C2": "It denies this for {denied}, yet states it for {data}, which is a kind of that",
+    "C3": "It denies that {whom} gets {data}, yet {entity}, a kind of {whom}, gets it",
+    "C4": "It denies that {whom} gets {denied}, yet {entity} gets {data}: kinds of both",
+    "C5": "It denies that {whom} gets {denied}, yet {data} goes to {entity}, which includes them",
+    "N1": "It states this for {data} in general, then denies it for {denied}, one kind of that",
+    "N2": "It gives {data} to {entity}, then denies that {whom} gets {denied}, one kind of that",
+    "N3": "It gives {data} to {entity} in general, then denies that {whom}, one of them, gets it",
+    "N4": "It gives {data} to {entity} in general, then denies that {whom} gets {denied}",
+}
+
+
+@dataclass(frozen=True)
+class Group:
+    """One sentence's denial, and its findings of the strongest kind that it has."""
+
+    denial: Sentence
+    kind: Kind
+    findings: tuple[Finding, ...]
+
+    @property
+    def title(self) -> str:
+        return "Read to be sure" if self.findings[0].unsure else KIND_NAMES[self.kind]
+
+    @property
+    def by_sentence(self) -> list[Finding]:
+        first: dict[Sentence, Finding] = {}
+        for finding in self.findings:
+            first.setdefault(finding.positive.sentence, finding)
+        return list(first.values())
+
+    @property
+    def marked(self) -> str:
+        return highlighted(self.denial, (f.negative for f in self.findings))
+
+    def marked_clash(self, finding: Finding) -> str:
+        return highlighted(finding.positive.sentence, (f.positive for f in self.findings))
+
+
+def grouped(findings: Iterable[Finding]) -> list[Group]:
+    by_denial: dict[Sentence, list[Finding]] = {}
+    for finding in sorted(findings, key=lambda f: f.rank):
+        by_denial.setdefault(finding.negative.sentence, []).append(finding)
+    return [
+        Group(denial, own[0].kind, tuple(f for f in own if f.rank == own[0].rank))
+        for denial, own in by_denial.items()
+    ]
+
+
+def policy_verdict(analysis: Analysis, groups: Sequence[Group]) -> Verdict:
+    if not analysis.statements:
+        return Verdict("caution", NO_STATEMENTS)
+    broken, narrowed, explained = (sum(group.kind == kind for group in groups) for kind in KINDS)
+    denials = len({s.sentence for s in analysis.statements if s.negated})
+    parts = [
+        f"Read {counted(len(analysis.statements), 'statement')}; "
+        f"{counted(denials, 'sentence denies', 'sentences deny')} something."
+    ]
+    if unsure := sum(group.findings[0].unsure for group in groups):
+        parts.append(
+            f"{counted(unsure, 'denial clashes', 'denials clash')} in a way that only a reader "
+            "can settle."
+        )
+    explained -= unsure
+    if narrowed:
+        parts.append(
+            f"{counted(narrowed, 'denial narrows', 'denials narrow')} a broader statement."
+        )
+    if explained:
+        parts.append(f"{counted(explained, 'clash is', 'clashes are')} qualified by the wording.")
+    detail = " ".join(parts)
+    if broken:
+        return Verdict("risk", f"This policy contradicts {broken} of its own denials.", detail)
+    if unsure:
+        return Verdict(
+            "caution",
+            f"No plain contradiction was found, but read {counted(unsure, 'clash', 'clashes')} "
+            "below.",
+            detail,
+        )
+    return Verdict("caution" if narrowed else "met", "No contradiction was found.", detail)
+
+
+def written(term: str, mention: Mention | None) -> str:
+    """Chinese terms are shown as the policy writes them."""
+    return (
+        mention.text
+        if mention
+        and not mention.text.isascii()
+        and mention.term.name == term
+        and len(mention.text) < 20
+        else term
+    )
+
+
+def explain(finding: Finding) -> str:
+    positive, negative = finding.positive, finding.negative
+    terms = {
+        "data": written(positive.data, positive.data_mention),
+        "denied": written(negative.data, negative.data_mention),
+        "entity": written(finding.entity, positive.entity_mention),
+        "whom": written(negative.entity, negative.entity_mention),
+    }
+    rule = _RULES[finding.rule].format(**{name: f"“{term}”" for name, term in terms.items()})
+    return f"{rule} (rule {finding.rule}). {finding.reason}".strip()
+
+
+def highlighted(
+    sentence: Sentence, statements: Iterable[Statement], *, lead_in: bool = True
+) -> str:
+    """HTML: the sentence after its lead-in, with data marked and entities underlined."""
+    marks = {
+        (m.start, m.end): tag
+        for s in statements
+        for m, tag in ((s.data_mention, "mark"), (s.entity_mention, "u"))
+        if m and m.sentence is sentence
+    }
+    parts, at = [escape(sentence.quoted.removesuffix(sentence.text)) * lead_in], 0
+    for (start, end), tag in sorted(marks.items()):
+        if start >= at:
+            parts += [
+                escape(sentence.text[at:start]),
+                f"<{tag}>{escape(sentence.text[start:end])}</{tag}>",
+            ]
+            at = end
+    return "".join(parts) + escape(sentence.text[at:])
+
+
+def statements_table(statements: Iterable[Statement]) -> pd.DataFrame:
+    rows = (
+        (
+            s.id,
+            s.actor,
+            ("does not " if s.negated else "") + s.sense,
+            written(s.data, s.data_mention),
+            written(s.entity, s.entity_mention),
+            s.qualifiers.purpose,
+            s.qualifiers.exception or s.qualifiers.condition or s.qualifiers.audience,
+            s.sentence.quoted,
+        )
+        for s in statements
+    )
+    return pd.DataFrame(
+        rows, columns=["#", "Actor", "Action", "Data", "Entity", "Purpose", "Condition", "Sentence"]
+    )
+
+
+def findings_table(findings: Iterable[Finding]) -> pd.DataFrame:
+    rows = (
+        (f.kind, f.rule, f.negative.sentence.quoted, f.positive.sentence.quoted, explain(f))
+        for f in findings
+    )
+    return pd.DataFrame(rows, columns=["Kind", "Rule", "Denial", "Statement", "Why"])

@@ -1,0 +1,146 @@
+"""Hold the current table, or its release, against the policy on show."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from privcore import compliance
+from privcore.anonymity.outcome import Outcome
+from privcore.compliance import Ruling
+from privcore.policy.analysis import Analysis
+from privcore.policy.terms import Label, lexicon
+from privcore.present import compliance_text
+from privcore.ui import source, widgets
+from privcore.ui.desk import Desk
+from privcore.ui.review import Review
+
+_RECIPIENTS = (
+    "advertiser",
+    "research partner",
+    "public",
+    "service provider",
+    "government",
+    "affiliate",
+)
+
+
+@dataclass(frozen=True)
+class _Check:
+    desk: Desk
+    review: Review
+    recipient: str = _RECIPIENTS[0]
+    release: bool = False
+    corrections: Mapping[str, str | None] = field(default_factory=dict)
+    in_report: bool = True
+
+    def terms(self, analysis: Analysis, *, release: bool) -> dict[str, str | None]:
+        study = self.desk.study
+        guessed = self.desk.remember(
+            "terms",
+            analysis,
+            lambda: {
+                c.name: compliance.term_for(c, study.suggestions[c.name], analysis)
+                for c in study.table.columns
+            },
+        )
+        gone = _withheld(self.desk.outcome) if release else ()
+        return {
+            name: term
+            for name, term in (guessed | dict(self.corrections)).items()
+            if name not in gone
+        }
+
+    def rulings(self, analysis: Analysis, *, release: bool) -> list[Ruling]:
+        return compliance.check(
+            self.terms(analysis, release=release),
+            analysis,
+            compliance.recipient_term(self.recipient, analysis),
+        )
+
+
+def _withheld(outcome: Outcome) -> list[str]:
+    hidden = [name for name, column in outcome.labels.items() if column.values == ("*",)]
+    return [*outcome.study.roles.identifiers, *hidden]
+
+
+def _change(name: str, value: object) -> None:
+    st.session_state["check"] = replace(st.session_state["check"], **{name: value})
+
+
+def check_table(desk: Desk, review: Review, analysis: Analysis) -> None:
+    check: _Check | None = st.session_state.get("check")
+    if check is None or check.desk is not desk or check.review is not review:
+        # A sample policy says nothing about a real table, so it stays out of that table's report.
+        check = st.session_state["check"] = _Check(
+            desk, review, in_report=bool(desk.sample) or not review.sample
+        )
+    source.current_table(desk)
+
+    def bound(name: str) -> dict[str, Any]:
+        return widgets.bound(f"check:{name}", getattr(check, name), partial(_change, name))
+
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        st.selectbox(
+            "Who would get it (choose or type)",
+            list(dict.fromkeys((*_RECIPIENTS, check.recipient))),
+            accept_new_options=True,
+            width=280,
+            **bound("recipient"),
+        )
+        st.segmented_control(
+            "What they would get",
+            (False, True),
+            format_func=("The table as it is", "The release").__getitem__,
+            required=True,
+            **bound("release"),
+        )
+        st.toggle("Add to the release report", **bound("in_report"))
+    rulings = check.rulings(analysis, release=check.release)
+    widgets.verdict(compliance_text.compliance_verdict(rulings, check.recipient), large=False)
+    st.dataframe(
+        compliance_text.rulings_table(rulings),
+        hide_index=True,
+        height="content" if len(rulings) < 20 else 600,
+    )
+    with st.expander("Correct what a column holds"):
+        _edit_terms(check, analysis)
+
+
+def _edit_terms(check: _Check, analysis: Analysis) -> None:
+    terms, key = check.terms(analysis, release=False), check.desk.key(f"terms:{id(check.review)}")
+    choices = {
+        *lexicon(Label.DATA).parents,
+        *(s.data for s in analysis.statements),
+        *filter(None, terms.values()),
+    }
+
+    def store() -> None:
+        edits = st.session_state[key]["edited_rows"].items()
+        _change(
+            "corrections",
+            {
+                **check.corrections,
+                **{list(terms)[int(row)]: edit.get("Holds") for row, edit in edits},
+            },
+        )
+
+    st.data_editor(
+        pd.DataFrame(terms.items(), columns=["Column", "Holds"]),
+        key=key,
+        on_change=store,
+        hide_index=True,
+        disabled=["Column"],
+        column_config={"Holds": st.column_config.SelectboxColumn(options=sorted(choices))},
+    )
+
+
+def for_release(desk: Desk) -> tuple[list[Ruling], str, str] | None:
+    """The release's rulings, policy and recipient, if the visitor has made that check."""
+    check: _Check | None = st.session_state.get("check")
+    if not (check and check.desk is desk and check.in_report and check.review.analysis):
+        return None
+    return check.rulings(check.review.analysis, release=True), check.review.name, check.recipient

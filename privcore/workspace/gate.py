@@ -1,0 +1,175 @@
+"""Who may do what. Every operation passes here: permission, action and log in one transaction."""
+
+import getpass
+import hashlib
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from sqlite3 import Connection
+
+from privcore.dp.budget import Budget, BudgetExceeded
+from privcore.errors import PrivcoreError, Refused
+from privcore.workspace import accounts, audit_log, datasets, ledger
+from privcore.workspace.accounts import Account, AccountRole
+from privcore.workspace.datasets import Dataset
+from privcore.workspace.store import Store
+
+PERMISSIONS: dict[str, tuple[AccountRole, ...]] = {
+    "see rows": ("steward",),
+    "manage": ("steward",),
+    "ask": ("steward", "analyst"),
+    "read ledgers": ("steward", "analyst", "auditor"),
+    "read the log": ("steward", "auditor"),
+}
+
+
+class NotAllowed(Refused):
+    """Its message is safe to log."""
+
+
+@dataclass(frozen=True)
+class Caller:
+    """The command line needs no account: whoever can run it can read the workspace anyway."""
+
+    source: str = "command line"
+    account: Account | None = None
+
+
+@dataclass
+class Operation:
+    """An action under way. What it sets here goes into its log entry."""
+
+    db: Connection
+    who: str
+    role: AccountRole | None
+    detail: str = ""
+    logged: bool = True
+
+    def dataset(self, name: str, *, deleted: bool = False) -> Dataset:
+        """For an analyst, only one that was granted, with their share."""
+        if self.role != "analyst":
+            return datasets.get(self.db, name, deleted=deleted)
+        granted = accounts.grants(self.db, name)
+        if self.who not in granted:  # Whether it exists is none of their business either.
+            raise NotAllowed("That dataset has not been granted to you. Ask a steward.")
+        dataset, share = datasets.get(self.db, name), granted[self.who]
+        if share is None:
+            return dataset
+        spent = ledger.spent_by(self.db, dataset, self.who)
+        return replace(dataset, share=Budget(total=share, spent=spent))
+
+
+class Gate:
+    def __init__(self, store: Store | None = None, caller: Caller | None = None) -> None:
+        self._store = store or Store()
+        self._caller = caller or Caller()
+
+    def identity(self) -> tuple[str, AccountRole | None]:
+        """The caller's name and role as they are now. With no role, they must sign in."""
+        with self._store.transaction() as db:
+            return self._identify(db)
+
+    def may(self, permission: str) -> bool:
+        return self.identity()[1] in PERMISSIONS[permission]
+
+    def has_accounts(self) -> bool:
+        with self._store.transaction() as db:
+            return accounts.exist(db)
+
+    def _identify(self, db: Connection) -> tuple[str, AccountRole | None]:
+        signed_in = self._caller.account
+        if signed_in:
+            now = accounts.find(db, signed_in.name)
+            same = now and (now.id, now.password) == (signed_in.id, signed_in.password)
+            return signed_in.name, now.role if now and same else None
+        if self._caller.source == "command line":
+            return f"{_system_user()} (system user)", "steward"
+        return ("(not signed in)", None) if accounts.exist(db) else ("(single user)", "steward")
+
+    @contextmanager
+    def _operation(
+        self,
+        action: str,
+        permission: str,
+        dataset: str = "",
+        *,
+        detail: str = "",
+        logged: bool = True,
+    ) -> Iterator[Operation]:
+        """A failure undoes the action and is logged in its place."""
+        failure = None
+        with self._store.transaction() as db:
+            operation = Operation(db, *self._identify(db), detail, logged)
+            db.execute("SAVEPOINT action")
+            try:
+                if operation.role not in PERMISSIONS[permission]:
+                    raise NotAllowed(
+                        f"The {operation.role} role does not allow this."
+                        if operation.role
+                        else "Sign in first."
+                    )
+                yield operation
+            except PrivcoreError as error:
+                db.execute("ROLLBACK TO action")
+                failure = error
+            if operation.logged or isinstance(failure, Refused):
+                self._log(operation, action, dataset, failure)
+        if failure:
+            raise failure
+
+    def _log(
+        self, operation: Operation, action: str, dataset: str, failure: PrivcoreError | None
+    ) -> None:
+        # Other messages may quote a cell.
+        reason = str(failure) if isinstance(failure, NotAllowed | BudgetExceeded) else ""
+        audit_log.append(
+            operation.db,
+            who=operation.who,
+            source=self._caller.source,
+            action=action,
+            dataset=dataset,
+            outcome="refused" if isinstance(failure, Refused) else "failed" if failure else "done",
+            detail=". ".join(filter(None, (operation.detail, reason))),
+        )
+
+    def sign_in(self, name: str, password: str) -> Account:
+        # A mistyped name is often a password, so an unknown one is neither kept nor logged.
+        key = hashlib.sha256(name.strip().casefold().encode(errors="replace")).hexdigest()[:8]
+        with self._store.transaction() as db:
+            account, failure = accounts.find(db, name.strip()), None
+            if wait := accounts.seconds_to_wait(db, key):
+                failure = NotAllowed(
+                    f"Too many failed attempts. Try again in {math.ceil(wait)} seconds."
+                )
+            elif not accounts.password_fits(db, key, account, password):
+                failure = NotAllowed("The name or the password is wrong.")
+            self._log(
+                Operation(db, account.name if account else "(unknown name)", None),
+                "sign in",
+                "",
+                failure,
+            )
+        if failure or not account:
+            raise failure or NotAllowed()
+        return account
+
+    @contextmanager
+    def recording(self, action: str, detail: str) -> Iterator[None]:
+        """Log work on a table that is not stored. Its result is usable only once this has ended."""
+        with self._operation(action, "see rows", detail=detail, logged=False):
+            pass
+        try:
+            yield  # Outside any transaction, since it may take minutes.
+        except PrivcoreError as failure:
+            with self._operation(action, "see rows", detail=detail):
+                raise failure from None
+        with self._operation(action, "see rows", detail=detail):
+            pass
+
+
+def _system_user() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):
+        return "unknown"

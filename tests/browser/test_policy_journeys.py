@@ -1,0 +1,51 @@
+import pytest
+from playwright.sync_api import expect
+
+from privcore.resources import SAMPLES
+from tests.browser.server import click, download, settle, shows, upload
+from tests.tables_for_tests import HOSTILE
+
+pytestmark = pytest.mark.browser
+
+
+def graphs(page):
+    return page.get_by_test_id("stGraphVizChart")
+
+
+def test_upload_open_a_finding_and_see_its_subgraph_and_tuples(page, tmp_path):
+    text = (
+        (SAMPLES / "policy_contradictory.md")
+        .read_text()
+        .replace("come from", f"<img src=//127.0.0.1:9> {HOSTILE} come from")
+    )
+    (tmp_path / "mine.txt").write_text(text)
+    page.goto("/policy")
+    shows(page, "This policy contradicts 3")
+    upload(page, tmp_path / "mine.txt")
+    page.get_by_text("We do not share your location with third parties.").first.click()
+    expect(graphs(page).filter(has_text="precise location")).to_contain_text("geographic location")
+    expect(page.locator("mark", has_text="GPS coordinates")).to_be_visible()
+    settle(page)
+    page.get_by_role("button", name="Dismiss").last.click()
+    shows(page, "This policy contradicts 2")
+    assert "Dismissed by the reviewer: 1" in download(page, "Report").decode()
+    click(page, "Extracted tuples", "tab")
+    shows(page, "Statement 0 in the text")
+    expect(graphs(page)).to_contain_text("not collect")
+    click(page, "Ontology", "tab")
+    click(page, "Who gets what", "tab")
+    expect(page.get_by_test_id("stException")).to_have_count(0)
+
+
+def test_the_chinese_register_against_the_chinese_policy(page):
+    page.goto("/")
+    click(page, "Chinese school register", "radio")
+    click(page, "Policy", "link")
+    click(page, "Chinese", "radio")
+    expect(graphs(page).first).to_contain_text("生物识别信息")
+    click(page, "Check a table", "tab")
+    shows(page, "The policy denies giving 身份证号, 家长电话 and 健康状况")
+    click(page, "The release", "radio")
+    shows(page, "The policy denies giving 健康状况 to")
+    click(page, "Anonymity", "link")
+    assert "我们不会向任何第三方提供" in download(page, "Report").decode()
