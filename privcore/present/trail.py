@@ -62,4 +62,13 @@ def activity(table: pd.DataFrame) -> go.Figure:
         if len(counts := times[table["Outcome"] == outcome].str[:length].value_counts())
     ]
     axis = {"type": "category", "range": [-0.5, max(len(slots), 8) - 0.5], "nticks": 8}
-    return figure(*traces, y="Actions", height=220, barmode="stack", xaxis=axis, showlegend=True)
+    return figure(
+        *traces,
+        y="Actions",
+        height=220,
+        barmode="stack",
+        xaxis=axis,
+        yaxis_tickformat=",d",
+        yaxis_nticks=3,
+        showlegend=True,
+    )

@@ -69,9 +69,9 @@ def _is_verb(text: str, group: re.Match[str], start: int) -> bool:
     if (
         text[last : last + 1] == "的"
     ):  # "我们收集的信息包括…" states it; "您提供的信息" only names it.
-        return bool(re.match("的.{0,8}(?:包括|包含|有[:：]|如下|[:：])", text[last:])) and group[
-            0
-        ] not in ("使用", "处理", "访问")
+        return bool(
+            re.match("的[^，]{0,8}(?:包括|包含|有[:：]|如下|[:：])", text[last:])
+        ) and group[0] not in ("使用", "处理", "访问")
     data = lexicon(Label.DATA)
     in_term = any(
         data.exact(text[max(first - n, start) : last]) for n in (2, 3, 4) if first - n >= start
@@ -85,7 +85,7 @@ def _is_verb(text: str, group: re.Match[str], start: int) -> bool:
     )
     within_np = bool(
         re.match(r"[^，、（(的]{0,8}(?:时|过程中|中|期间)(?:所?[^，、的]{2,4})?的", text[last:])
-    ) and group[0] in ("使用", "访问", "提供")
+    ) and group[0] in ("使用", "访问", "提供", "存储", "保存")
     named = re.match(
         "(?:[和及或并]..|发布)的|SDK|[^，。]{0,24}的(?:情况|规则|方式|目的|行为|做法)", text[last:]
     ) or text[first - 1 : first + 2] in ("间接收", "直接收")
@@ -159,6 +159,14 @@ def _note_subject(sentence: Sentence, start: int, stop: int, subject: _Subject) 
         subject.user, subject.others = False, ()
     elif _USER.match(opening):
         subject.user, subject.others = True, ()
+    # In "我们使用了某SDK，需要获取…", it is the SDK that goes on to collect.
+    if used := re.search(
+        "(?:使用|接入|集成|嵌入)了?(?:[^，。]{0,24}的)?([^，。、的]{0,20}?SDK)", text, re.I
+    ):
+        term = Term(used[1], known=False, parent="sdk provider")
+        subject.others = (
+            Mention(sentence, start + used.start(1), start + used.end(1), Label.ENTITY, term),
+        )
 
 
 def _read(
@@ -174,7 +182,12 @@ def _read(
     )
     user = (
         asked
-        or bool(re.search("(?<![向给为与对])[您你](?:可以?|能|还?需要?)?$", before))
+        or bool(
+            re.search(
+                "(?<![向给为与对])[您你](?:可以?|能|还?需要?|将|可能|无法|通过|选择|自行|主动)*$",
+                before,
+            )
+        )
         or (subject.user and not re.search("(?<![向给为与])我们", before))
     )
     verbs = {CHINESE.verbs[verb]: verb for verb in reversed(re.findall(_VERB, group[0]))}
@@ -234,7 +247,8 @@ def _read(
         )
         if shares and not recipients and verb.startswith("公开"):
             clause.recipients = [Mention(sentence, *group.span(), Label.ENTITY, Term(PUBLIC))]
-        clause.actors = [] if user or to_us else list(subject.others)
+        ours = user or to_us or any(m.start > group.start() for m in subject.others)
+        clause.actors = [] if ours else list(subject.others)
         clause = qualify(sentence, clause, start, group, end)
         roles = (("actor", clause.actors), ("data", clause.data), ("recipient", clause.recipients))
         tree = tuple(
@@ -291,7 +305,11 @@ def _recipients(
     if re.fullmatch("(?:您|你|用户|您本人)[^的]{0,2}", phrase):
         return [], False, True
     mentions = noun_list(sentence, span[0], span[0] + len(phrase), Label.ENTITY, sure=True)
-    others = [m for m in mentions if m.term.name != WE]
+    others = [
+        m if m.term.known or m.term.parent else replace(m, term=Term(THIRD_PARTY))
+        for m in mentions
+        if m.term.name != WE
+    ]
     if not mentions and phrase:  # 向其提供
         others = [
             Mention(sentence, span[0], span[0] + len(phrase), Label.ENTITY, Term(THIRD_PARTY))

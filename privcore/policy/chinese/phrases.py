@@ -68,7 +68,7 @@ def noun_list(
                 [],
                 [],
             )  # "A、B等X"
-        if mention:
+        if mention and (mention.term.known or mention.term.parent or len(mention.text) > 2):
             (found if mention.term.known or mention.term.parent else unknown).append(mention)
         if not gap:
             break

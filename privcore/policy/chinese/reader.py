@@ -102,8 +102,11 @@ def _read(sentence: Sentence, owner: re.Pattern[str]) -> Reading:
         mentions = _listed(sentence)
     reading = Reading(sentence, mentions, clauses, list(definitions_in(mentions)))
     reading.carves_out = bool(CUES["carve_out"].search(text))
-    if _OPENS_LIST.search(text) and not re.search(
-        "(?:以下|下列|如下).{0,4}(?:情[况形]|目的|用途|方式|途径|场景)", text
+    leads = not clauses or any(m.announces or m.end > len(text) - 8 for m in mentions)
+    if (
+        leads
+        and _OPENS_LIST.search(text)
+        and not re.search("(?:以下|下列|如下).{0,4}(?:情[况形]|目的|用途|方式|途径|场景)", text)
     ):
         recipients = any(
             c.action == "share" and any(m.announces for m in c.recipients) for c in clauses

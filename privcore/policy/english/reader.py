@@ -291,8 +291,8 @@ def _clause(verbs: Verbs, clause: Clause, roles: dict[str, list[Arc]]) -> Clause
         return None
     elif (
         clause.verb in WORDS["vague_verbs"]
-        and clause.action == "share"
-        and not recipients
+        and (clause.action == "share" or clause.verb in ("keep", "read", "note"))
+        and not (recipients or clause.negated)
         and not any(map(_is_personal, data))
     ):
         return None  # "We send emails" and "we provide information" pass nothing on.
@@ -359,7 +359,7 @@ def _is_personal(phrase: Phrase) -> bool:
     return (
         mention.refers_back
         or mention.announces
-        or bool(re.search(r"(?i)\b(?:your?|personal|pii|user)", mention.text))
+        or bool(re.search(r"(?i)\b(?:your?|personal|pii|user|record|log)", mention.text))
     )
 
 

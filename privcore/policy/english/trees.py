@@ -218,7 +218,9 @@ def _following(verbs: Verbs) -> Iterator[Arc]:
         elif (not gap and (first_gap or objects == 1) and not _is_passive(verbs)) or (
             not gap and first_gap
         ):
-            objects += 1
+            objects += 1 + (
+                phrase.label is Label.DATA and words[phrase.last : phrase.last + 1] != ["with"]
+            )
             yield Arc("object", phrase)
             if phrase.last < len(words) and words[phrase.last] in ("available", "accessible"):
                 yield Arc("available", phrase)
