@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: run test lint test-browser test-install
+.PHONY: run test lint test-browser test-install test-spark
 
 run: $(READY)
 	-$(BIN)/privcore setup
@@ -24,6 +24,10 @@ test-browser: $(READY)
 
 test-install: $(READY)
 	$(BIN)/pytest -q --tb=short -m install
+
+test-spark: $(READY)
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -r requirements-spark.txt
+	$(BIN)/pytest -q --tb=short -m spark
 
 $(READY): pyproject.toml requirements.txt requirements-dev.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "privcore needs Python 3.11 or later: try make PYTHON=python3.11")'

@@ -1,5 +1,6 @@
 import pytest
 from hypothesis import HealthCheck, settings
+from streamlit import config
 
 from privcore.cli import main
 
@@ -30,3 +31,9 @@ def run(capsys):
         return status, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture(autouse=True)
+def served_on_loopback():
+    """As .streamlit/config.toml says, wherever pytest was started."""
+    config.set_option("server.address", "127.0.0.1")

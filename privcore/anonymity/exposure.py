@@ -117,13 +117,14 @@ def infer(
     for name, excluded in ruled_out.items():
         for value in excluded:
             fits &= ~study.table[name].rows_with(value)
-    people = rows = int(fits.sum())
+    weights = None if study.table.weights is None else study.table.weights[fits]
+    people = rows = int(fits.sum() if weights is None else weights.sum())
     if study.roles.person is not None and rows:
         _, codes = person_codes(study.table[study.roles.person])
         people = max(int(np.count_nonzero(np.unique(codes[fits]))), 1)
     values = {}
     for name in study.roles.sensitive:
         texts, codes, _ = sensitive_values(study.table[name])
-        counts = Groups(codes[fits], len(texts)).total()
+        counts = Groups(codes[fits], len(texts)).total(weights)
         values[name] = [(texts[n], int(counts[n])) for n in np.argsort(-counts)[:20] if counts[n]]
     return Inference(rows, people, values)

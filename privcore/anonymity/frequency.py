@@ -90,20 +90,21 @@ def count_rows(table: Table, roles: Roles) -> tuple[FrequencyTable, Groups]:
     members = cells.members()
     quasi = {c.name: Column(c.name, c.values, c.codes[members]) for c in columns}
 
+    weights = np.ones(len(table), dtype=np.int64) if table.weights is None else table.weights
+
     def tally(values: Ints, distinct: int) -> Tally:
-        ones = np.ones(len(table), dtype=np.int64)
-        return Tally(np.arange(len(table)), values, ones, distinct).regroup(cells)
+        return Tally(np.arange(len(table)), values, weights, distinct).regroup(cells)
 
     sensitive = []
     for name in roles.sensitive:
         values, codes, ordered = sensitive_values(table[name])
-        totals = Groups(codes, len(values)).total()
+        totals = Groups(codes, len(values)).total(table.weights)
         sensitive.append(Sensitive(name, values, ordered, totals, tally(codes, len(values))))
     people = None
     if roles.person is not None:
         ids, codes = person_codes(table[roles.person])
         people = tally(codes, ids)
-    return FrequencyTable(quasi, cells.total(), tuple(sensitive), people), cells
+    return FrequencyTable(quasi, cells.total(table.weights), tuple(sensitive), people), cells
 
 
 def meaning(value: str, ordered: bool) -> Decimal | str | None:

@@ -16,7 +16,7 @@ from privcore.tables.encoding import to_utf8
 from privcore.tables.limits import check_file_size
 from privcore.tables.reading import load_bytes
 from privcore.tables.spelling import respell
-from privcore.tables.table import BLANK, Column, Table
+from privcore.tables.table import BLANK, Column
 
 _MOST_LEVELS = 50
 
@@ -101,13 +101,13 @@ def column_for_file(file_name: str, names: Iterable[str]) -> str | None:
 
 
 def load_folder(
-    folder: str | os.PathLike[str], table: Table, quasi: Sequence[str]
+    folder: str | os.PathLike[str], names: Sequence[str], quasi: Mapping[str, Column]
 ) -> Mapping[str, Hierarchy]:
     if not Path(folder).is_dir():
         raise BadInput(f'"{folder}" is not a folder. Name the one with the hierarchy files.')
     paths: dict[str, Path] = {}
     for path in sorted(Path(folder).iterdir()):
-        name = column_for_file(path.name, table.names) if path.suffix.lower() == ".csv" else None
+        name = column_for_file(path.name, names) if path.suffix.lower() == ".csv" else None
         if name and name in quasi and paths.setdefault(name, path) != path:
             raise BadInput(f'{paths[name].name} and {path.name} are both for "{name}". Keep one.')
-    return {name: load_hierarchy(table[name], load_bytes(path)) for name, path in paths.items()}
+    return {name: load_hierarchy(quasi[name], load_bytes(path)) for name, path in paths.items()}

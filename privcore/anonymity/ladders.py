@@ -119,7 +119,7 @@ def _periods(column: Column) -> list[Period]:
 
 
 def _rare_merged(column: Column) -> list[Grouping]:
-    shares = dict(zip(column.values, (column.counts / len(column.codes)).tolist(), strict=True))
+    shares = dict(zip(column.values, (column.counts / column.counts.sum()).tolist(), strict=True))
     levels = []
     merged = 1  # One rare value under another name is as rare as before.
     for limit in _RARE_SHARES:

@@ -141,7 +141,7 @@ def _axis(study: Study, name: str, pin: int | None, weight: float) -> Axis:
     hierarchy = study.hierarchy(name)
     if pin is not None and not 0 <= pin <= hierarchy.top:
         raise BadInput(f'"{name}" has levels 0 to {hierarchy.top}, not {pin}.')
-    shares = hierarchy.column.counts / len(study.table)
+    shares = hierarchy.column.counts / study.rows
     rungs: list[Rung] = []
     for level in range(hierarchy.top + 1) if pin is None else [pin]:
         recoding = hierarchy.recoding(level)

@@ -96,14 +96,12 @@ class Outcome:
             for name, level in self.levels.items()
             if np.any(level)
         )
-        return float(lost / max(len(study.roles.quasi), 1) + self.suppressed_rows) / len(
-            study.table
-        )
+        return float(lost / max(len(study.roles.quasi), 1) + self.suppressed_rows) / study.rows
 
     @property
     def discernibility(self) -> int:
         rows = self.classes.rows[self.kept]
-        return int((rows * rows).sum()) + len(self.study.table) * self.suppressed_rows
+        return int((rows * rows).sum()) + self.study.rows * self.suppressed_rows
 
     def shown(self, rows: Ints) -> Table:
         """Some rows as they would be released: generalized, and without identifiers."""

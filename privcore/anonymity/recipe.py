@@ -18,8 +18,7 @@ from privcore.errors import BadInput, Refused
 from privcore.phrases import counted, listed
 from privcore.tables.lexicon import Role
 from privcore.tables.roles import Roles
-from privcore.tables.suggestions import Suggestion
-from privcore.tables.table import Column, Table
+from privcore.tables.table import Column
 
 FORMAT = "privcore-recipe"
 VERSION = 1
@@ -71,8 +70,8 @@ class Recipe:
     def of(cls, outcome: Outcome, goal: Goal) -> "Recipe":
         study, protection = outcome.study, outcome.protection
         # By hand a steward may leave out more rows than the search was allowed to.
-        needed = math.ceil(100 * outcome.suppressed_rows / len(study.table)) / 100
-        if outcome.suppressed_rows > protection.most_suppressed(len(study.table)):
+        needed = math.ceil(100 * outcome.suppressed_rows / study.rows) / 100
+        if outcome.suppressed_rows > protection.most_suppressed(study.rows):
             protection = replace(protection, suppress=needed)
         chosen = outcome.column_levels or goal.pins
         columns = {
@@ -84,7 +83,7 @@ class Recipe:
         }
         return cls(study.roles, protection, outcome.is_local, columns)
 
-    def check_columns(self, names: tuple[str, ...]) -> None:
+    def roles_for(self, names: tuple[str, ...]) -> Roles:
         if new := [name for name in names if name not in self.roles.by_column]:
             raise BadInput(
                 f"The recipe has no role for {listed(new)}. Remove that, or make a new recipe."
@@ -92,11 +91,7 @@ class Recipe:
         optional = set(self.roles.identifiers) - {self.roles.person}
         if gone := [n for n in self.roles.by_column if n not in names and n not in optional]:
             raise BadInput(f"The table lacks {listed(gone)}, which the recipe needs.")
-
-    def study(self, table: Table, suggestions: Mapping[str, Suggestion]) -> Study:
-        self.check_columns(table.names)
-        roles = Roles({name: self.roles.by_column[name] for name in table.names}, self.roles.person)
-        return Study(table, roles, suggestions)
+        return Roles({name: self.roles.by_column[name] for name in names}, self.roles.person)
 
     @property
     def goal(self) -> Goal:
@@ -111,7 +106,7 @@ class Recipe:
             return recode_locally(study, self.protection, self.goal, progress)
         self.protection.check_roles(study.roles)
         outcome = Outcome(study, self.goal.pins, self.protection, suppress=True)
-        allowed = self.protection.most_suppressed(len(study.table))
+        allowed = self.protection.most_suppressed(study.rows)
         if outcome.suppressed_rows > allowed:
             raise Refused(
                 f"With the recipe's levels, {counted(outcome.suppressed_rows, 'row')} would miss "

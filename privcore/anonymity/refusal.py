@@ -19,7 +19,7 @@ def explain_refusal(study: Study, protection: Protection, goal: Goal) -> Refused
     cure = _table_falls_short(coarsest)
     if not cure:
         pinned = Outcome(study, hidden | dict(goal.pins), protection)
-        share = math.ceil(1000 * pinned.failing_rows / len(study.table)) / 10
+        share = math.ceil(1000 * pinned.failing_rows / study.rows) / 10
         other = f"allow {share:g}% of rows to be suppressed" if share < 100 else "lower the target"
         cure = f"The pinned levels are too fine: unpin {listed(list(goal.pins))}, or {other}."
     return Refused(f"No release meets {protection}. {cure}")

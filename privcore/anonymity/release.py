@@ -1,5 +1,6 @@
 """Make the file to hand over, and audit it again from its own bytes."""
 
+import hashlib
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -22,19 +23,26 @@ from privcore.tables.writing import (
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Export:
-    data: bytes
+class Proof:
+    """Which file was audited again, and what that showed."""
+
     file_format: Format
-    audit: Audit  # Of `data`.
+    sha256: str
+    audit: Audit
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Export(Proof):
+    data: bytes
 
 
 def check_exportable(outcome: Outcome, file_format: Format) -> None:
     study = outcome.study
-    if len(study.roles.identifiers) == len(study.table.columns):
+    if len(study.roles.identifiers) == len(study.roles.by_column):
         raise BadInput("Every column is an identifier, so nothing is left. Change a role.")
     if not outcome.kept.any():
         raise Refused("No row would be left. Generalize further, or lower the target.")
-    check_row_count(len(study.table) - outcome.suppressed_rows, file_format)
+    check_row_count(study.rows - outcome.suppressed_rows, file_format)
 
 
 def export(outcome: Outcome, file_format: Format) -> Export:
@@ -52,7 +60,7 @@ def export(outcome: Outcome, file_format: Format) -> Export:
     broken = outcome.meets_target and outcome.protection.failing(classes).any()
     if broken or audit.k < outcome.audit.k:
         raise _unverified()
-    return Export(data, file_format, audit)
+    return Export(file_format, hashlib.sha256(data).hexdigest(), audit, data)
 
 
 def _unverified() -> Refused:

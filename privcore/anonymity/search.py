@@ -206,7 +206,7 @@ def frontier(
     study: Study, protection: Protection, goal: Goal, progress: Progress | None = None
 ) -> list[Outcome]:
     """The best release for each of several k, within the goal's time limit in all."""
-    targets = [k for k in frontier_targets(protection.k) if k <= len(study.table)]
+    targets = [k for k in frontier_targets(protection.k) if k <= study.rows]
     each = replace(goal, time_limit=goal.time_limit / max(len(targets), 1))
     found = []
     for done, k in enumerate(targets):

@@ -30,9 +30,11 @@ class Study:
 
     def __init__(self, table: Table, roles: Roles, suggestions: Mapping[str, Suggestion]) -> None:
         self.table = table
+        self.sample = table  # Whole rows with every column, from which warnings are drawn.
         self.roles = roles
         self.suggestions = suggestions
         self.frequency, self.cell_of_row = count_rows(table, roles)
+        self.rows = self.frequency.rows
         self._hierarchies: dict[str, Hierarchy] = {}
 
     def with_hierarchies(self, hierarchies: Mapping[str, Hierarchy]) -> "Study":
@@ -83,7 +85,7 @@ class Study:
 
     @cached_property
     def repeats(self) -> Mapping[str, int]:
-        return repeated_identifiers(self.table, self.roles, self.suggestions)
+        return repeated_identifiers(self.sample, self.roles, self.suggestions)
 
     @cached_property
     def doubts(self) -> tuple[str, ...]:
@@ -98,12 +100,14 @@ class Study:
 
     @cached_property
     def warnings(self) -> tuple[str, ...]:
-        warnings = role_warnings(self.table, self.roles, self.suggestions)
+        warnings = role_warnings(self.sample, self.roles, self.suggestions)
         if not self.roles.quasi:
             warnings.insert(0, "No column is marked as a quasi-identifier, so nothing was checked.")
         ordinary = self.roles.having(Role.ORDINARY)
         parts = (Groups.of(self.table[name]) for name in ordinary)
-        if ordinary:
+        if ordinary and self.sample is not self.table:
+            warnings.append(f"Ordinary columns are released unchecked: {listed(ordinary)}.")
+        elif ordinary:
             alone = int((combine([self.cell_of_row, *parts], len(self.table)).total() == 1).sum())
             if alone > (self.frequency.counts == 1).sum():
                 warnings.append(

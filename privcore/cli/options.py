@@ -7,12 +7,13 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import fields
 from pathlib import Path
 
-from privcore.api import Columns, read_table
-from privcore.cli.output import tell
+from privcore.cli.output import ProgressLines, tell
 from privcore.errors import BadInput
+from privcore.large.files import LargeFile
 from privcore.phrases import split_items
+from privcore.sources import Columns, open_file
 from privcore.tables.delimited import SEPARATORS
-from privcore.tables.reading import ReadOptions
+from privcore.tables.reading import ReadOptions, load_bytes, read_bytes
 from privcore.tables.table import Table
 from privcore.workspace.store import Store
 from privcore.workspace.workspace import Workspace
@@ -33,11 +34,26 @@ def _separator(text: str) -> str:
     return ({name: char for char, name in SEPARATORS.items()} | {r"\t": "\t"}).get(text, text)
 
 
-def read(args: argparse.Namespace) -> Table:
-    table = read_table(args.table, **{f.name: getattr(args, f.name) for f in fields(ReadOptions)})
+def _read_options(args: argparse.Namespace) -> ReadOptions:
+    return ReadOptions(**{field.name: getattr(args, field.name) for field in fields(ReadOptions)})
+
+
+def _noted(table: Table) -> Table:
     for note in table.notes:
         tell(f"Note: {note}")
     return table
+
+
+def read(args: argparse.Namespace) -> Table:
+    return _noted(read_bytes(load_bytes(args.table), _read_options(args)).table)
+
+
+def read_or_stream(args: argparse.Namespace) -> tuple[Table | LargeFile, Table]:
+    """The table or the streamed file, and its first rows."""
+    opened = open_file(
+        args.table, _read_options(args), ProgressLines("Streaming"), stream=args.stream
+    )
+    return opened, _noted(opened if isinstance(opened, Table) else opened.sample)
 
 
 def recording(action: str, args: argparse.Namespace) -> AbstractContextManager[None]:

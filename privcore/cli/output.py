@@ -43,6 +43,6 @@ class ProgressLines:
         self._tenths = 0
 
     def __call__(self, done: float) -> None:
-        if int(done * 10) > self._tenths:
+        if int(done * 10) != self._tenths:  # It falls when another pass begins.
             self._tenths = int(done * 10)
             tell(f"{self._doing}: {10 * self._tenths}%")

@@ -14,6 +14,7 @@ from privcore.cli import options
 from privcore.cli.output import Commands, ProgressLines, say, say_json, say_pairs, tell
 from privcore.errors import BadInput
 from privcore.present import verdicts
+from privcore.sources import prepare
 from privcore.tables.writing import format_of
 
 
@@ -58,13 +59,14 @@ def register(commands: Commands) -> None:
         parser.add_argument("--out", required=True, metavar="FILE", help=".csv, .xlsx or .parquet")
         parser.add_argument("--report", metavar="FILE", help="a printable HTML report")
     for parser in (audit, anonymize, apply):
+        parser.add_argument("--stream", action="store_true", help="as for a file over 200 MB")
         parser.add_argument("--json", action="store_true", help="print for programs")
 
 
 def _audit(args: argparse.Namespace) -> None:
     with options.recording("audit", args):
-        table = options.read(args)
-        study, levels = api.prepare(table, options.columns(args, table))
+        opened, table = options.read_or_stream(args)
+        study, levels = prepare(opened, options.columns(args, table))
     outcome = Outcome(study, levels, Protection(k=args.k))
     estimate = (
         None
@@ -87,7 +89,7 @@ def _anonymize(args: argparse.Namespace) -> None:
 
 
 def _search(args: argparse.Namespace) -> api.Release:
-    table = options.read(args)
+    opened, table = options.read_or_stream(args)
     try:
         weights = {
             n: float(w) for n, w in options.assignments(args.weight, "age=2", table.names).items()
@@ -96,7 +98,7 @@ def _search(args: argparse.Namespace) -> api.Release:
         raise BadInput("A weight must be a number, as in age=2.") from None
     settings = ("k", "suppress", "l", "diversity", "c", "t", "metric", "method", "time_limit")
     return api.anonymize(
-        table,
+        opened,
         weights=weights,
         progress=ProgressLines("Searching"),
         **{name: getattr(args, name) for name in settings},
@@ -106,7 +108,7 @@ def _search(args: argparse.Namespace) -> api.Release:
 
 def _apply(args: argparse.Namespace) -> None:
     _check_outputs(args, args.table, args.recipe)
-    _deliver(args, lambda args: api.apply_recipe(options.read(args), args.recipe))
+    _deliver(args, lambda args: api.apply_recipe(options.read_or_stream(args)[0], args.recipe))
 
 
 def _check_outputs(args: argparse.Namespace, *inputs: str) -> None:

@@ -1,12 +1,11 @@
 """The report to file with a release. It holds counts and released labels, never a row."""
 
-import hashlib
 from collections.abc import Iterator
 
 import numpy as np
 
 from privcore.anonymity.outcome import Outcome
-from privcore.anonymity.release import Export
+from privcore.anonymity.release import Proof
 from privcore.anonymity.utility import distribution, hardest_hit
 from privcore.phrases import counted
 from privcore.present import document, text, verdicts
@@ -17,7 +16,7 @@ from privcore.tables.lexicon import Role
 _MOST_LABELS = 12
 
 
-def release_report(outcome: Outcome, export: Export, source: str, *more: str) -> str:
+def release_report(outcome: Outcome, export: Proof, source: str, *more: str) -> str:
     """`more` are further sections, as HTML."""
     study = outcome.study
     original = Outcome(study, {}, outcome.protection)
@@ -39,7 +38,7 @@ def release_report(outcome: Outcome, export: Export, source: str, *more: str) ->
         ),
         document.paragraph(
             f'{sized} "After" was counted from the exported {export.file_format} file, whose rows '
-            f"are shuffled. Its SHA-256 is {hashlib.sha256(export.data).hexdigest()}."
+            f"are shuffled. Its SHA-256 is {export.sha256}."
         ),
         document.side_by_side(_sizes("before", original), _sizes("after", outcome)),
         document.heading("What was done to each column"),

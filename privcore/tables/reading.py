@@ -73,7 +73,7 @@ def read_bytes(data: bytes, options: ReadOptions | None = None) -> Reading:
     sheets: tuple[str, ...] = ()
     match file_format(data):
         case "parquet":
-            return Reading(_typed_table(parquet_columns(data), options), options)
+            return Reading(typed_table(parquet_columns(data), options), options)
         case "workbook":
             sheet = read_sheet(data, options.sheet)
             grid, sheets = sheet.grid, (sheet.name, *sheet.others)
@@ -92,7 +92,7 @@ def read_bytes(data: bytes, options: ReadOptions | None = None) -> Reading:
 
 
 def from_frame(frame: pd.DataFrame) -> Table:
-    return _typed_table(frame_columns(frame), ReadOptions())
+    return typed_table(frame_columns(frame), ReadOptions())
 
 
 def _refuse_other_formats(data: bytes) -> None:
@@ -101,7 +101,7 @@ def _refuse_other_formats(data: bytes) -> None:
             raise BadInput(f"The file is {what}, not a table. Save the table as xlsx or CSV.")
 
 
-def _typed_table(columns: list[Column], options: ReadOptions) -> Table:
+def typed_table(columns: list[Column], options: ReadOptions) -> Table:
     if not columns or not len(columns[0].codes):
         raise BadInput("The table has no rows. Choose one with at least one.")
     notes: list[str] = []

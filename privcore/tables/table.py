@@ -37,6 +37,9 @@ class Column:
     name: str
     values: tuple[str, ...]
     codes: Ints
+    weights: Ints | None = (
+        None  # In a table of counted combinations, the rows that each stands for.
+    )
 
     @classmethod
     def of(cls, name: str, cells: Iterable[str]) -> "Column":
@@ -49,7 +52,7 @@ class Column:
 
     @cached_property
     def counts(self) -> Ints:
-        return np.bincount(self.codes, minlength=len(self.values))
+        return np.bincount(self.codes, self.weights, len(self.values)).astype(np.int64, copy=False)
 
     @property
     def filled(self) -> Mask:
@@ -76,7 +79,7 @@ class Column:
     def relabel(self, labels: Iterable[str]) -> "Column":
         """Give each distinct value a new text; values that get the same text merge."""
         values, merged = encode(labels)
-        return Column(self.name, values, merged[self.codes])
+        return Column(self.name, values, merged[self.codes], self.weights)
 
     def take(self, rows: Ints) -> "Column":
         codes = self.codes[rows]
@@ -114,6 +117,10 @@ class Table:
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(self._by_name)
+
+    @property
+    def weights(self) -> Ints | None:
+        return self.columns[0].weights if self.columns else None
 
     def resolve(self, name: str) -> str:
         return resolve_name(name, self.names)

@@ -22,12 +22,12 @@ def parquet_columns(data: bytes) -> list[Column]:
         # Dictionaries keep a long value that repeats from being unpacked once a row.
         file = pq.ParquetFile(pa.BufferReader(data), read_dictionary=range(about.num_columns))
         table = file.read()
-        return [_from_arrow(*pair) for pair in zip(table.column_names, table.columns, strict=True)]
+        return [arrow_column(*pair) for pair in zip(table.column_names, table.columns, strict=True)]
     except (pa.ArrowException, OSError, ValueError, OverflowError):
         raise BadInput("The Parquet file is damaged or cut off. Export it again.") from None
 
 
-def _from_arrow(name: str, cells: pa.ChunkedArray) -> Column:
+def arrow_column(name: str, cells: pa.ChunkedArray) -> Column:
     if pa.types.is_nested(cells.type):
         raise BadInput(f'Column "{name}" holds lists or records. Flatten or remove it.')
     if pa.types.is_null(cells.type) or isinstance(cells.type, pa.BaseExtensionType):

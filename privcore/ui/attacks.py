@@ -58,7 +58,7 @@ def neighbour(desk: Desk) -> None:
     st.caption("Enter what someone might know about a person, and see what the release tells them.")
     names = st.multiselect(
         "The neighbour knows",
-        [*study.roles.quasi, *study.roles.having(Role.ORDINARY)],
+        [*study.roles.quasi, *(() if desk.streamed else study.roles.having(Role.ORDINARY))],
         study.roles.quasi[:4],
         key=desk.key("knows"),
     )
@@ -96,7 +96,7 @@ def population(desk: Desk) -> None:
         "People in the population it was drawn from",
         1,
         value=None,
-        placeholder=f"For example {100 * len(desk.study.table)}",
+        placeholder=f"For example {100 * desk.study.rows}",
         key=desk.key("population"),
         persist_state="session",
         width=360,

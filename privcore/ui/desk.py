@@ -3,7 +3,8 @@
 import secrets
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import Any, TypeVar
+from pathlib import Path
+from typing import Any, TypeVar, cast
 
 import streamlit as st
 
@@ -12,9 +13,10 @@ from privcore.anonymity.lattice import Goal
 from privcore.anonymity.outcome import Outcome
 from privcore.anonymity.protection import Protection
 from privcore.anonymity.recipe import Recipe
-from privcore.anonymity.study import Study
+from privcore.large.files import LargeFile
 from privcore.resources import SAMPLES
-from privcore.tables.reading import ReadOptions, read_bytes
+from privcore.sources import study_of
+from privcore.tables.reading import Reading, ReadOptions, read_bytes
 from privcore.tables.roles import Roles, assign_roles
 from privcore.tables.suggestions import suggest
 
@@ -27,19 +29,30 @@ SAMPLE_TABLES = {
 
 
 class Desk:
-    def __init__(self, name: str, data: bytes, options: ReadOptions, sample: str | None) -> None:
+    def __init__(
+        self, name: str, data: bytes | Path, options: ReadOptions, sample: str | None
+    ) -> None:
         self.name, self.data, self.options, self.sample = name, data, options, sample
-        self.reading = read_bytes(data, options)
+        opened = LargeFile(data, options) if isinstance(data, Path) else None
+        self.reading = (
+            Reading(opened.sample, opened.options)
+            if opened
+            else read_bytes(cast(bytes, data), options)
+        )
         self.id = secrets.token_hex(4)  # Part of widget keys, so that a new table starts afresh.
         table = self.reading.table
         suggestions = suggest(table)
-        self.study = Study(table, assign_roles(table, suggestions), suggestions)
+        self.study = study_of(opened or table, assign_roles(table, suggestions), suggestions)
         self.protection = Protection(suppress=0.05)
         self.goal = Goal()
         self.local = False
         self.outcome = Outcome(self.study, {}, self.protection)
         self.found: Outcome | None = None  # The last search's result.
         self._memory: dict[str, tuple[object, Any]] = {}
+
+    @property
+    def streamed(self) -> bool:
+        return isinstance(self.data, Path)
 
     def key(self, name: str) -> str:
         return f"{name}:{self.id}"
@@ -90,6 +103,8 @@ class Desk:
 
     def set_roles(self, roles: Roles) -> None:
         self.study = self.study.with_roles(roles)
+        if self.streamed:  # Counting again builds the hierarchies anew.
+            self.outcome = Outcome(self.study, {}, self.protection)
         if not roles.sensitive:
             self.protection = replace(self.protection, l=None, t=None)
         self.pick({})
@@ -99,7 +114,7 @@ class Desk:
         self.pick({hierarchy.column.name: 1})
 
     def follow(self, recipe: Recipe) -> None:
-        self.adopt(recipe.apply(recipe.study(self.study.table, self.study.suggestions)))
+        self.adopt(recipe.apply(self.study.with_roles(recipe.roles_for(self.study.sample.names))))
         self.local = recipe.local
         self.goal = recipe.goal if recipe.local else replace(recipe.goal, pins={})
 

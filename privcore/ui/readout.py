@@ -31,7 +31,7 @@ def drivers(desk: Desk) -> None:
         "Each column that an outsider learns singles out more people, with no name needed.",
     )
     steps = desk.remember("drivers", (study, k), lambda: risk_drivers(study, k))
-    widgets.chart(charts.drivers(steps, len(study.table), k), "drivers")
+    widgets.chart(charts.drivers(steps, study.rows, k), "drivers")
 
 
 def class_sizes(outcome: Outcome, key: str) -> None:

@@ -22,7 +22,7 @@ def edit_roles(desk: Desk) -> None:
         place.caption(f"**{name}.** {GLOSSARY[name]}")
     study = desk.study
     rows = []
-    for column in study.table.columns:
+    for column in study.sample.columns:
         role, suggested = study.roles.by_column[column.name], study.suggestions[column.name]
         why = (
             suggested.reason
@@ -48,12 +48,13 @@ def edit_roles(desk: Desk) -> None:
 
 
 def _apply_edits(desk: Desk, key: str) -> None:
-    roles, names = desk.study.roles, desk.study.table.names
+    roles, names = desk.study.roles, desk.study.sample.names
     edits = st.session_state[key]["edited_rows"].items()
     changed = {names[int(row)]: _ROLES[edit["Role"]] for row, edit in edits if edit.get("Role")}
     by_column = dict(roles.by_column) | changed
     person = roles.person if by_column.get(roles.person or "") is Role.IDENTIFIER else None
-    desk.set_roles(Roles(by_column, person))
+    with widgets.problems_shown():
+        desk.set_roles(Roles(by_column, person))
 
 
 def choose_person(desk: Desk) -> None:

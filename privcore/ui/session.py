@@ -24,6 +24,11 @@ def workspace() -> Workspace:
     return Workspace(store, Caller("page", st.session_state.get("account")))
 
 
+def may_open_paths() -> bool:
+    """Only a single user on their own computer may point the server at a file."""
+    return not is_demo() and not workspace().has_accounts()
+
+
 def gate() -> None:
     """Asks the store on every run, so that a changed account takes effect at the next action."""
     if is_demo():

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from privcore.tables.encoding import ENCODINGS
 from privcore.tables.reading import ReadOptions, file_format
 from privcore.ui import widgets
 from privcore.ui.desk import SAMPLE_TABLES, Desk, current_desk, open_sample
-from privcore.ui.session import workspace
+from privcore.ui.session import may_open_paths, workspace
 
 _DECIMAL_MARKS = {".": "point: 1,234.5", ",": "comma: 1.234,5"}
 _DATE_ORDERS = {"day-first": "day first: 31/01", "month-first": "month first: 01/31"}
@@ -26,7 +27,7 @@ class _Attempt:
     """A file that is waiting to be read, or that could not be."""
 
     name: str
-    data: bytes
+    data: bytes | Path
     options: ReadOptions
     sample: str | None = None
     error: str = ""
@@ -42,9 +43,15 @@ def choose_table() -> None:
         key=key,
         on_change=partial(_uploaded, key),
     )
+    pills = samples.container()
+    if may_open_paths():
+        with samples.expander("Too large to upload? Open it by path", type="compact"):
+            st.text_input(
+                "Path of a CSV or Parquet file on this computer", key="path", on_change=_open_path
+            )
     attempt = _read_waiting()
     desk = current_desk()
-    samples.pills(
+    pills.pills(
         "Or try a synthetic sample",
         list(SAMPLE_TABLES),
         **widgets.bound("sample", None if attempt else desk.sample, _use_sample),
@@ -87,7 +94,7 @@ def current_table(desk: Desk) -> None:
 def _describe(desk: Desk) -> str:
     table = desk.reading.table
     name = f"{desk.name} (synthetic sample)" if desk.sample else desk.name
-    return f"{name}: {counted(len(table), 'row')}, {counted(len(table.columns), 'column')}"
+    return f"{name}: {counted(desk.study.rows, 'row')}, {counted(len(table.columns), 'column')}"
 
 
 def _uploaded(key: str) -> None:
@@ -95,6 +102,13 @@ def _uploaded(key: str) -> None:
         st.session_state["attempt"] = _Attempt(file.name, file.getvalue(), ReadOptions())
     else:
         st.session_state.pop("attempt", None)
+
+
+def _open_path() -> None:
+    if may_open_paths() and (typed := st.session_state["path"].strip().strip('"')):
+        path = Path(typed).expanduser()
+        _discard()
+        st.session_state["attempt"] = _Attempt(path.name, path, ReadOptions())
 
 
 def _discard() -> None:
@@ -144,7 +158,7 @@ def _reading_options(file: _Attempt, used: ReadOptions) -> None:
             label, list(names), None, names.__getitem__, placeholder="Detect", **bound(option)
         )
 
-    kind = file_format(file.data)
+    kind = file_format(file.data) if isinstance(file.data, bytes) else "text"
     with st.container(horizontal=True):
         if kind == "text":
             choice("Encoding", "encoding", {name: name for name in ENCODINGS})

@@ -8,6 +8,7 @@ import streamlit as st
 from privcore.dp.budget import Epsilon
 from privcore.dp.declaring import cautions, declare, draft
 from privcore.dp.schema import Schema
+from privcore.errors import BadInput
 from privcore.phrases import join_items, split_items
 from privcore.present import privacy_text as words
 from privcore.present.glossary import GLOSSARY
@@ -41,6 +42,8 @@ def _drafts(desk: Desk) -> pd.DataFrame:
 
 def _form(workspace: Workspace, desk: Desk) -> None:
     study = desk.study
+    if desk.streamed:
+        raise BadInput("A file opened by path cannot be stored. Upload the table instead.")
     with st.container(horizontal=True):
         name = st.text_input(
             "Name",

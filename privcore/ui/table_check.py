@@ -44,7 +44,7 @@ class _Check:
             analysis,
             lambda: {
                 c.name: compliance.term_for(c, study.suggestions[c.name], analysis)
-                for c in study.table.columns
+                for c in study.sample.columns
             },
         )
         gone = _withheld(self.desk.outcome) if release else ()

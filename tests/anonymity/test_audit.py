@@ -8,8 +8,8 @@ from privcore.anonymity.exposure import infer, risk_drivers, riskiest_rows, unif
 from privcore.anonymity.outcome import Outcome
 from privcore.anonymity.population import estimate_uniques
 from privcore.anonymity.protection import Protection
-from privcore.api import prepare
 from privcore.present.verdicts import table_verdict
+from privcore.sources import prepare
 from tests.anonymity import naive
 from tests.tables_for_tests import ADULT, SERVICE_RECORDS, frame, needs_reference_data
 

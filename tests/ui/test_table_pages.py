@@ -1,6 +1,8 @@
 import pytest
 
+from privcore import audit
 from privcore.present.text import markdown, plotly
+from tests.tables_for_tests import SERVICE_RECORDS
 from tests.ui.dashboard import figures, go, labelled, said, start, upload
 
 
@@ -83,3 +85,19 @@ def test_users_text_is_escaped():
     assert markdown("**a** [b](c)") == r"\*\*a\*\* \[b\]\(c\)"
     assert markdown("see `www.example.org") == "see `` `www.example.org ``"
     assert plotly("<a href='x'>&") == "&lt;a href='x'&gt;&amp;"
+
+
+def test_a_single_user_opens_a_file_by_path_and_writes_its_release(tmp_path):
+    (tmp_path / "big.csv").write_bytes(SERVICE_RECORDS.read_bytes())
+    app = start()
+    app.text_input(key="path").set_value(str(tmp_path / "big.csv")).run()
+    assert (figures(app)["Classes"], app.session_state["desk"].streamed) == ("178", True)
+    labelled(go(app, "anonymity").button, "Find the best").click().run()
+    labelled(app.button, "Write the release").click().run()
+    assert "Written, and audited again" in said(app)
+    assert audit(tmp_path / "big-release.csv").k >= 5
+
+
+def test_a_demo_visitor_cannot_name_a_path(monkeypatch):
+    monkeypatch.setenv("PRIVCORE_MODE", "demo")
+    assert [box.key for box in start().text_input] == []

@@ -1,0 +1,1 @@
+"""Tables too large to load: an engine counts and rewrites them where they are."""

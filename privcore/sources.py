@@ -1,0 +1,129 @@
+"""From whatever a caller has (a path, a frame, a table) to a study of it."""
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias, TypedDict
+
+import pandas as pd
+
+from privcore.anonymity.hierarchy import Hierarchy
+from privcore.anonymity.hierarchy_files import load_folder
+from privcore.anonymity.ladders import build_hierarchy, choose_level
+from privcore.anonymity.lattice import Progress
+from privcore.anonymity.outcome import Outcome
+from privcore.anonymity.release import Proof, check_exportable
+from privcore.anonymity.study import Study
+from privcore.errors import BadInput
+from privcore.large.engine import Engine
+from privcore.large.files import LargeFile, is_large
+from privcore.large.study import CountedStudy, Start
+from privcore.tables.reading import ReadOptions, from_frame, load_bytes, read_bytes
+from privcore.tables.roles import Roles, assign_roles
+from privcore.tables.suggestions import Suggestion, suggest
+from privcore.tables.table import Column, Table
+from privcore.tables.writing import format_of
+
+if TYPE_CHECKING:
+    from pyspark.sql import DataFrame as SparkFrame
+
+FilePath: TypeAlias = str | os.PathLike[str]
+Source: TypeAlias = "Table | pd.DataFrame | SparkFrame | LargeFile | FilePath"
+
+
+class Columns(TypedDict, total=False):
+    """How columns are treated; docs/command-line.md explains each under its flag."""
+
+    quasi: Iterable[str] | None
+    sensitive: Iterable[str]
+    identifier: Iterable[str]
+    keep: Iterable[str]
+    person: str | None
+    hierarchies: FilePath | None
+    generalize: Mapping[str, str]
+
+
+def open_file(
+    path: FilePath, options: ReadOptions, progress: Progress | None = None, *, stream: bool = False
+) -> Table | LargeFile:
+    """A file that is too large to load is streamed."""
+    if stream or is_large(path):
+        return LargeFile(path, options, progress)
+    return read_bytes(load_bytes(path), options).table
+
+
+def open_source(source: Source) -> Table | Engine:
+    if isinstance(source, Table | LargeFile):
+        return source
+    if isinstance(source, pd.DataFrame):
+        return from_frame(source)
+    if isinstance(source, str | os.PathLike):
+        return open_file(source, ReadOptions())
+    if not type(source).__module__.startswith("pyspark."):
+        raise TypeError("expected a path, a Table, or a pandas or Spark DataFrame")
+    from privcore.large.spark import SparkTable  # pyspark is optional.
+
+    return SparkTable(source)
+
+
+def _options(engine: Engine) -> ReadOptions:
+    return engine.options if isinstance(engine, LargeFile) else ReadOptions()
+
+
+def study_of(
+    opened: Table | Engine,
+    roles: Roles,
+    suggestions: Mapping[str, Suggestion],
+    starts: Mapping[str, Start] | None = None,
+) -> Study:
+    if isinstance(opened, Table):
+        return Study(opened, roles, suggestions)
+    return CountedStudy(opened, roles, suggestions, _options(opened), starts)
+
+
+def prepare(source: Source, columns: Columns) -> tuple[Study, dict[str, int]]:
+    """The study that the options describe, and the levels that they name."""
+    if unknown := set(columns) - set(Columns.__annotations__):
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    opened = open_source(source)
+    sample = opened if isinstance(opened, Table) else opened.sample
+    suggestions = suggest(sample)
+    roles = assign_roles(
+        sample,
+        suggestions,
+        quasi=columns.get("quasi"),
+        sensitive=columns.get("sensitive", ()),
+        identifier=columns.get("identifier", ()),
+        keep=columns.get("keep", ()),
+        person=columns.get("person"),
+    )
+
+    def from_files(quasi: Mapping[str, Column]) -> Mapping[str, Hierarchy]:
+        folder = columns.get("hierarchies")
+        return {} if folder is None else load_folder(folder, sample.names, quasi)
+
+    levels, chosen, starts = {}, {}, {}
+    for typed, spec in columns.get("generalize", {}).items():
+        name = sample.resolve(typed)
+        if name not in roles.quasi:
+            raise BadInput(f'"{name}" is not a quasi-identifier. Mark it as one to generalize it.')
+        start = None if isinstance(opened, Table) else Start(opened, name, _options(opened))
+        column = start.values if start else sample[name]
+        hierarchy = from_files({name: column}).get(name) or build_hierarchy(column)
+        chosen[name], levels[name] = choose_level(hierarchy, spec)
+        if start:
+            starts[name] = start.at(chosen[name], levels[name])
+    study = study_of(opened, roles, suggestions, starts)
+    others = {name: study.table[name] for name in roles.quasi if name not in chosen}
+    return study.with_hierarchies({**from_files(others), **chosen}), levels
+
+
+def write_large(outcome: Outcome, out: Path) -> Proof:
+    """Write the release of a streamed file. The recount shows it to be exactly the outcome."""
+    study, file_format = outcome.study, format_of(out.name)
+    if not isinstance(study, CountedStudy) or not isinstance(study.engine, LargeFile):
+        raise BadInput("A Spark release is written by Spark: call to_frame().write.")
+    if out.resolve() == study.engine.path:
+        raise BadInput("That would overwrite the table. Choose another name.")
+    check_exportable(outcome, file_format)
+    return Proof(file_format, study.engine.write(study.rewrite(outcome), out), outcome.audit)
