@@ -1,5 +1,6 @@
 """A policy from text to findings."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -16,6 +17,12 @@ from privcore.policy.terms import Label
 from privcore.policy.vocabulary import Vocabulary, vocabulary
 
 MAX_CHARACTERS = 2_000_000
+# A lead-in whose list says what a term is not.
+_EXCLUDES = re.compile(
+    r"(?:not|n['’]t|never) (?:\w+ )?(?:include|cover|mean|consider|treat|constitute)"
+    r"|\bexclud|\bexcept\b|\bother than\b|不包[括含]|不属于|除外",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -131,7 +138,7 @@ def analyze(text: str) -> Analysis:
 
 def definitions(readings: Sequence[Reading]) -> Iterator[tuple[Mention, Mention]]:
     """Is-a pairs, narrower first, within sentences and from a lead-in to its list."""
-    defining = {r.sentence: r.defines for r in readings}
+    defining = {r.sentence: not _EXCLUDES.search(r.sentence.text) and r.defines for r in readings}
     for reading in readings:
         yield from reading.definitions
         if (lead_in := reading.sentence.lead_in) and (broader := defining[lead_in]):

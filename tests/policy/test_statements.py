@@ -67,6 +67,21 @@ def test_chinese_definitions(text):
     assert not pairs_in("我们会收集您的出行数据和年龄。")
 
 
+@pytest.mark.parametrize(
+    ("text", "excluding"),
+    [
+        (
+            "Travel data includes:\n- Your age\n- Your name",
+            "Travel data does not include:\n- Your age\n- Your name",
+        ),
+        ("出行数据包括：\n1. 年龄\n2. 姓名", "出行数据不包括：\n1. 年龄\n2. 姓名"),
+    ],
+)
+def test_a_list_of_what_a_term_excludes_defines_nothing(text, excluding):
+    assert "age" in {narrower for _, narrower, _ in pairs_in(text)}
+    assert not pairs_in(excluding)
+
+
 def test_what_is_kept_beside_a_statement():
     text = "Hello. We do not share children's names with sponsors for marketing unless you consent."
     (statement,) = analyze(text).to_dict()["statements"]
