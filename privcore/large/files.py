@@ -177,8 +177,8 @@ class LargeFile:
                 db.execute(
                     f"SET memory_limit = '{_MEMORY}'; SET temp_directory = "
                     f"{_text(Path(scratch, 'spill'))}; "
-                    "SET autoinstall_known_extensions = false; SET preserve_insertion_order = "
-                    "false; "
+                    "SET autoinstall_known_extensions = false; "
+                    "SET preserve_insertion_order = false; "
                     "SET enable_progress_bar = true; SET enable_progress_bar_print = false"
                 )
                 yield db, Path(scratch)
@@ -192,8 +192,8 @@ class LargeFile:
             line = re.search(r"Line: (\d+)", str(error))
             raise BadInput(
                 f"{f'Line {int(line[1]):,}' if line else 'A line'} of the file is broken: it has "
-                "the wrong number "
-                "of cells, an unclosed quote or another encoding. Mend it, or name the encoding."
+                "the wrong number of cells, an unclosed quote, another kind of line ending or "
+                "another encoding. Mend it, or name the encoding."
             ) from None
 
     def _run(self, db: duckdb.DuckDBPyConnection, sql: str) -> pa.Table:
