@@ -12,8 +12,8 @@ from privcore.present.verdicts import Verdict
 from privcore.workspace.audit_log import Entry, Verification
 
 KEEP_THE_HEAD = (
-    "Only a head that you keep elsewhere can catch a tail that was cut off or a chain that was "
-    "rewritten."
+    "To catch a log that was cut short or wholly rewritten, save the chain's head (its latest "
+    "fingerprint) elsewhere and check it later."
 )
 
 
