@@ -51,7 +51,8 @@ def grow(label: Label, support: Mapping[Pair, int], least: int) -> Iterator[tupl
     """The curated core is the seed, and is never overruled: only new terms are attached to it."""
     core = lexicon(label).parents
     graph = Ontology(label, core_edges(label))
-    known = set(core) - {*VAGUE, ANYONE}
+    # That policies call hashed data non-personal does not make it so.
+    known = set(core) - {*VAGUE, ANYONE, NON_PERSONAL}
     strongest = Counter[str]()
     for (own, narrower, broader), count in support.items():
         if own is label and broader not in VAGUE:

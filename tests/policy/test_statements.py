@@ -129,6 +129,11 @@ def test_shipped_ontologies_have_no_cycle_and_no_loose_end(label):
     )
 
 
+def test_mining_takes_no_claim_that_data_is_non_personal():
+    support = {(Label.DATA, "hashed information", "non-personal information"): 50}
+    assert list(grow(Label.DATA, support, 3)) == []
+
+
 def test_mining_reaches_a_fixed_point_from_the_seeds():
     pairs = {
         ("a", "b"): 5,
