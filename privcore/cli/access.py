@@ -5,6 +5,7 @@ import getpass
 import sys
 from dataclasses import asdict
 
+from privcore.cli import options
 from privcore.cli.output import Commands, say, say_json, say_pairs
 from privcore.dp.budget import Epsilon
 from privcore.errors import BadInput
@@ -17,17 +18,14 @@ def register(commands: Commands) -> None:
     user = commands.add_parser("user", help="manage accounts; with any, the pages need sign-in")
     actions = user.add_subparsers(required=True, metavar="ACTION")
     actions.add_parser("list", help="show the accounts").set_defaults(run=_list)
-    named = {}
-    for action, run, meaning in (
+    named = options.add_named_actions(
+        actions,
         ("add", _add, "make an account"),
         ("change", _change, "change a role or a password"),
         ("remove", _remove, "remove an account"),
         ("grant", _grant, "let an analyst ask a dataset"),
         ("revoke", _revoke, "take that back"),
-    ):
-        named[action] = actions.add_parser(action, help=meaning)
-        named[action].add_argument("name", metavar="NAME")
-        named[action].set_defaults(run=run)
+    )
     for action in ("add", "change"):
         named[action].add_argument("--role", choices=ACCOUNT_ROLES, required=action == "add")
         named[action].add_argument(

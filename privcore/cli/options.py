@@ -2,12 +2,12 @@
 
 import argparse
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import fields
 from pathlib import Path
 
-from privcore.cli.output import ProgressLines, tell
+from privcore.cli.output import Commands, ProgressLines, tell
 from privcore.errors import BadInput
 from privcore.large.files import LargeFile
 from privcore.phrases import split_items
@@ -17,6 +17,18 @@ from privcore.tables.reading import ReadOptions, load_bytes, read_bytes
 from privcore.tables.table import Table
 from privcore.workspace.store import Store
 from privcore.workspace.workspace import Workspace
+
+
+def add_named_actions(
+    commands: Commands, *actions: tuple[str, Callable[[argparse.Namespace], None], str]
+) -> dict[str, argparse.ArgumentParser]:
+    """A parser for each (action, run, meaning), taking the NAME to act on."""
+    parsers = {}
+    for action, run, meaning in actions:
+        parser = parsers[action] = commands.add_parser(action, help=meaning)
+        parser.add_argument("name", metavar="NAME")
+        parser.set_defaults(run=run)
+    return parsers
 
 
 def add_table(parser: argparse.ArgumentParser) -> None:

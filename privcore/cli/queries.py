@@ -16,16 +16,13 @@ from privcore.workspace.workspace import Workspace
 def register(commands: Commands) -> None:
     dataset = commands.add_parser("dataset", help="store tables for private queries")
     actions = dataset.add_subparsers(required=True, metavar="ACTION")
-    named = {}
-    for action, run, meaning in (
+    named = options.add_named_actions(
+        actions,
         ("add", _add, "store a table, or a new version of one"),
         ("history", _history, "print what was asked, as CSV"),
         ("budget", _budget, "change the total budget"),
         ("delete", _delete, "delete the rows; the spend is remembered"),
-    ):
-        named[action] = actions.add_parser(action, help=meaning)
-        named[action].add_argument("name", metavar="NAME")
-        named[action].set_defaults(run=run)
+    )
     listing = actions.add_parser("list", help="show each dataset's budget")
     listing.set_defaults(run=_list)
     named["budget"].add_argument("total", metavar="EPSILON")

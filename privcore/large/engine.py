@@ -49,9 +49,11 @@ class Engine(Protocol):
         """The keys' distinct combinations, with their rows in a last column."""
 
 
-def check_combinations(found: int) -> None:
-    if found > MAX_COMBINATIONS:
+def checked_counts(counted: pa.Table) -> pa.Table:
+    """Refuses too many combinations. Sorts them, as engines return groups in any order."""
+    if len(counted) > MAX_COMBINATIONS:
         raise too_many_combinations()
+    return counted.sort_by([(name, "ascending") for name in counted.column_names[:-1]])
 
 
 def too_many_combinations() -> BadInput:

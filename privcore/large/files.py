@@ -25,7 +25,7 @@ from privcore.large.engine import (
     SPACES,
     Keys,
     Rewrite,
-    check_combinations,
+    checked_counts,
     recount,
     too_many_combinations,
 )
@@ -218,8 +218,7 @@ class LargeFile:
                 f"SELECT {columns}, count(*) FROM {self._keyed(db, keys)} GROUP BY ALL LIMIT "
                 f"{MAX_COMBINATIONS + 1}",
             )
-        check_combinations(len(counted))
-        return counted.sort_by([(name, "ascending") for name in counted.column_names[:-1]])
+        return checked_counts(counted)
 
     def write(self, rewrite: Rewrite, out: Path) -> str:
         """The file gets its name only after a recount of its own bytes. Returns their SHA-256."""

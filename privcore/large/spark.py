@@ -14,7 +14,7 @@ from privcore.large.engine import (
     SPACES,
     Keys,
     Rewrite,
-    check_combinations,
+    checked_counts,
     recount,
 )
 from privcore.tables.reading import ReadOptions, typed_table
@@ -53,8 +53,7 @@ class SparkTable:
     def count(self, keys: Keys) -> pa.Table:
         names = [f"k{n}" for n in range(len(keys.names))]
         counted = self._keyed(keys).groupBy(*names).count().limit(MAX_COMBINATIONS + 1).toArrow()
-        check_combinations(len(counted))
-        return counted.sort_by([(name, "ascending") for name in names])
+        return checked_counts(counted)
 
     def rewritten(self, rewrite: Rewrite) -> DataFrame:
         """The release as text, shuffled, and counted again before it is returned."""
