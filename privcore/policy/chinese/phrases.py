@@ -26,12 +26,12 @@ _EXAMPLES = (
 )
 EXAMPLES = re.compile(_EXAMPLES)
 _BREAK = re.compile(
-    rf"(?P<open>[（(])|(?P<examples>[，,]?{_EXAMPLES})|(?P<etc>等(?![级待])+)|[、，,；;/]|以及"
+    rf"(?P<open>[（(【])|(?P<examples>[，,]?{_EXAMPLES})|(?P<etc>等(?![级待])+)|[、，,；;/／]|以及"
     r"|及/或|和/或|或者|还有|(?<![涉普])及|和|或|(?<![参])与"
 )
 _LEAD = re.compile(
     r"\s*(?:含|您|你|用户|任何|其他|其它|全部|所有|部分|一些|某些|必要|相关|相应|有关|上述|前述"
-    r"|以上|以下|下列|该等|此类|这些|该|其|个人(?=.{3})|[“\"「【\s\d.)）])+"
+    r"|以上|以下|下列|该等|此类|此等|此|这些|该|其|个人(?=.{3})|[“\"「【\s\d.)）])+"
 )
 _TRAIL = re.compile(r"(?:[”\"」】。.！\s]|在内|本身|之一)+$")
 _NO_NOUN = re.compile(
@@ -117,8 +117,8 @@ def _mention_ends(text: str, label: Label) -> bool:
 
 def _closing(text: str, start: int, end: int) -> int:
     depth = 1
-    for bracket in re.finditer("[（()）]", text[start:end]):
-        depth += 1 if bracket[0] in "（(" else -1
+    for bracket in re.finditer("[（(【】)）]", text[start:end]):
+        depth += 1 if bracket[0] in "（(【" else -1
         if not depth:
             return start + bracket.start()
     return end
@@ -204,7 +204,11 @@ def _term(head: str, whole: str, label: Label) -> Term | None:
         and not re.search("人|户|员|本人|常用|当前|详细|真实", head[:at])
     ):
         parent = INFORMATION
-    usual = head.upper().endswith(tuple(WORDS[f"{label.lower()}_endings"]))
+    if not parent and label is Label.DATA and CUES["not_data"].search(head):
+        return None
+    usual = head.upper().endswith(tuple(WORDS[f"{label.lower()}_endings"])) and not head.endswith(
+        ("认证", "验证", "保证")
+    )
     return Term(
         head,
         known=False,

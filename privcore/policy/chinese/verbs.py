@@ -1,0 +1,90 @@
+"""Find the sharing and collection verbs, and tell whether each states a practice."""
+
+import re
+
+from privcore.policy.chinese.phrases import CHINESE, CUES, EXAMPLES
+from privcore.policy.terms import Label, lexicon
+
+VERB = "|".join(sorted(CHINESE.verbs, key=len, reverse=True))
+VERBS = re.compile(
+    rf"(?:{VERB})(?:(?:、|/|和/或|或者|或|和|及|以及|与|并)(?:以其他方式|以任何方式|对外|加密"
+    rf"|自动|向第三方)?(?:{VERB}|加工|交易|交换|分析|篡改|毁损))*"
+)
+_NOT_A_VERB = re.compile(
+    "的|过的|到的|时|后|前|过程|期间|者|商|方(?!式)|服务(?!器)|功能|目的|期限|方式|场景|规则|情况|行为|权|地点|范围|中"
+)
+_LEADS_TO_VERB = re.compile("[并且会将把向与跟再后时以来需要须可不供由均被]|我们|或$")
+_SUPPOSES = re.compile(
+    r"[\W\d]*(?:但|且|而)?(?:如果|如(?!下)|若|倘若|假如|假使|假设|万一|一旦|除非|当(?=我们不))"
+)
+_AIMS = re.compile(
+    r"[\W\d]*(?:[^：:]{2,10}[：:])?(?:为了|为(?![此您你])|以便|用于|用以|以(?![及下上]))"
+)
+
+
+def verb_groups(text: str, start: int, stop: int) -> list[re.Match[str]]:
+    """Conjoined verbs count as one group."""
+    groups: list[re.Match[str]] = []
+    in_list = EXAMPLES.match(text, start)
+    for group in VERBS.finditer(text, start, stop):
+        # In another verb's object, as in "获取您的公开信息", it is part of a noun phrase.
+        since = groups[-1].end() if groups else start
+        item = re.split("、", text[since : group.start()])[-1]
+        nested = (
+            (groups or in_list) and item and not _LEADS_TO_VERB.search(item) and group[0] != "用于"
+        )
+        if not nested and _is_verb(text, group, start):
+            groups.append(group)
+    return groups
+
+
+def is_asserted(
+    text: str, start: int, group: re.Match[str], owner: re.Pattern[str], *, by_user: bool
+) -> bool:
+    """Not if it is wished, supposed, or the aim of something else."""
+    if CUES["unasserted"].search(text, start, group.start()):
+        return False
+    if opening := _AIMS.match(text, start) or (not by_user and _SUPPOSES.match(text, start)):
+        # The main clause may follow with no comma.
+        main = owner.search(text, opening.end() + 2, group.start())
+        return bool(
+            (main and re.search("会|将|需|可能|不|已", text[main.end() : group.start()]))
+            or re.search(
+                "(?:需要?|要求|请)[您你]|[您你](?:需|须)|[会将]$",
+                text[opening.end() : group.start()],
+            )
+            or (
+                opening[0].endswith(("为", "以"))
+                and CUES["denial"].search(text, start, group.start())
+            )
+        )
+    return True
+
+
+def _is_verb(text: str, group: re.Match[str], start: int) -> bool:
+    first, last = group.span()
+    if (
+        text[last : last + 1] == "的"
+    ):  # "我们收集的信息包括…" states it; "您提供的信息" only names it.
+        return bool(
+            re.match("的[^，]{0,8}(?:包括|包含|有[:：]|如下|[:：])", text[last:])
+        ) and group[0] not in ("使用", "处理", "访问")
+    data = lexicon(Label.DATA)
+    in_term = any(
+        data.exact(text[max(first - n, start) : last]) for n in (2, 3, 4) if first - n >= start
+    ) or (
+        group[0] in ("访问", "使用", "记录")
+        and any(data.exact(text[first : last + n]) for n in (2, 3, 5))
+        and text[first - 1] in "、的和及"
+    )
+    nominal = text[first - 1 : first] in ("的", "、", "/") or (
+        group[0] == "记录" and not re.search("[会动将要并们不时]$", text[:first])
+    )
+    within_np = bool(
+        re.match(r"[^，、（(的]{0,8}(?:时|过程中|中|期间)(?:所?[^，、的]{2,4})?的", text[last:])
+    ) and group[0] in ("使用", "访问", "提供", "存储", "保存")
+    named = re.match(
+        "(?:[和及或并]..|发布)的|(?:[您你]授权)?或[^，、的]{2,8}的|哪些|什么|SDK|[^，。]{0,24}的(?:情况|情形|规则|方式|目的|行为|做法|(?:授权)?范围|权利|前提|过程|合法性)",
+        text[last:],
+    ) or text[first - 1 : first + 2] in ("间接收", "直接收")
+    return not (named or in_term or nominal or within_np or _NOT_A_VERB.match(text, last))
