@@ -18,8 +18,9 @@ from spacy.training import Example
 from thinc.api import fix_random_seed
 
 from privcore.policy.corpus import policies_in
+from privcore.policy.english.chunks import WORDS
 from privcore.policy.english.hyponyms import arrange
-from privcore.policy.english.phrases import WORDS, Phrases
+from privcore.policy.english.phrases import Phrases
 from privcore.policy.english.pipeline import RECOGNIZER, parse
 from privcore.policy.sentences import Sentence, split_sentences
 from privcore.policy.terms import WE, Label

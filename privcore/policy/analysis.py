@@ -1,6 +1,5 @@
 """A policy from text to findings."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -15,14 +14,9 @@ from privcore.policy.sentences import split_sentences
 from privcore.policy.statements import VAGUE, Statement, assemble
 from privcore.policy.terms import Label
 from privcore.policy.vocabulary import Vocabulary, vocabulary
+from privcore.policy.wording import wording_edges
 
 MAX_CHARACTERS = 2_000_000
-# A lead-in whose list says what a term is not.
-_EXCLUDES = re.compile(
-    r"(?:not|n['’]t|never) (?:\w+ )?(?:include|cover|mean|consider|treat|constitute)"
-    r"|\bexclud|\bexcept\b|\bother than\b|不包[括含]|不属于|除外",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -130,7 +124,7 @@ def read_sentences(text: str) -> tuple[Language, list[Reading]]:
 
 def analyze(text: str) -> Analysis:
     language, readings = read_sentences(text)
-    edges = [*_wording_edges(readings), *_defined_edges(readings)]
+    edges = [*wording_edges(readings, words_of(language)), *_defined_edges(readings)]
     return Analysis(
         text, language, assemble(readings, words_of(language)), list(dict.fromkeys(edges))
     )
@@ -138,7 +132,7 @@ def analyze(text: str) -> Analysis:
 
 def definitions(readings: Sequence[Reading]) -> Iterator[tuple[Mention, Mention]]:
     """Is-a pairs, narrower first, within sentences and from a lead-in to its list."""
-    defining = {r.sentence: not _EXCLUDES.search(r.sentence.text) and r.defines for r in readings}
+    defining = {r.sentence: r.defines for r in readings}
     for reading in readings:
         yield from reading.definitions
         if (lead_in := reading.sentence.lead_in) and (broader := defining[lead_in]):
@@ -162,14 +156,4 @@ def _defined_edges(readings: Sequence[Reading]) -> Iterable[Edge]:
         )
         for narrower, broader in definitions(readings)
         if narrower.label is broader.label and broader.term.name not in VAGUE
-    )
-
-
-def _wording_edges(readings: Sequence[Reading]) -> Iterable[Edge]:
-    return (
-        Edge(m.label, m.term.name, m.term.parent, "wording")
-        for reading in readings
-        for top in reading.mentions
-        for m in top.with_examples()
-        if m.term.parent and m.label in (Label.DATA, Label.ENTITY)
     )

@@ -19,6 +19,7 @@ class Mention:
     label: Label
     term: Term
     aggregated: bool = False
+    owned: bool = False  # Said to be a person's: "your", "each member's"
     refers_back: bool = False  # "it", "this information"
     announces: bool = False  # "the following"
     examples: list["Mention"] = field(default_factory=list)

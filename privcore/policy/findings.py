@@ -7,7 +7,19 @@ from typing import Literal
 
 from privcore.policy.ontology import Ontology, Relation
 from privcore.policy.statements import VAGUE, Statement
-from privcore.policy.terms import ANYONE, HAN, PERSONAL, THIRD_PARTY, WE, Label, lexicon
+from privcore.policy.terms import (
+    ABOUT_YOU,
+    ANYONE,
+    COMMERCIAL,
+    HAN,
+    NON_PERSONAL,
+    PERSONAL,
+    THIRD_PARTY,
+    TRACKER,
+    WE,
+    Label,
+    lexicon,
+)
 from privcore.policy.vocabulary import Vocabulary
 
 Kind = Literal["contradiction", "narrowing", "qualified"]
@@ -42,6 +54,9 @@ _DOING = {
     "use": "using",
     "ask": "asking for it",
 }
+_NOT_COMMERCIAL = frozenset(
+    (WE, "government", "researcher", "charity", "school", "public", "other user", "affiliate")
+)
 _SHORT = 1500  # Characters.
 _MOST_A_DENIAL = 25  # Of each kind.
 
@@ -103,7 +118,19 @@ class Judge:
     def _data_relation(self, term: str, denial: Statement) -> Relation | None:
         """Bare "information" says too little to clash, unless all of it is denied."""
         if denial.data in VAGUE:
-            return "narrower" if PERSONAL in self.data.ancestors(term) else None
+            above = self.data.ancestors(term)
+            about_people = (
+                (PERSONAL if denial.qualifiers.scope else ABOUT_YOU) in above
+                and NON_PERSONAL not in above
+                and term not in VAGUE
+            )
+            return "narrower" if about_people else None
+        if term == ABOUT_YOU and self._short:
+            return (
+                "broader"
+                if PERSONAL in self.data.ancestors(denial.data) and denial.data != PERSONAL
+                else None
+            )
         return None if term in VAGUE else self.data.relation(term, denial.data)
 
     def _clash(self, positive: Statement, denial: Statement, data: Relation) -> Iterator[Finding]:
@@ -124,6 +151,12 @@ class Judge:
         relation = self.entities.relation(entity, denial.entity)
         if {entity, denial.entity} == {ANYONE, THIRD_PARTY}:
             relation = "same"
+        elif (
+            denial.entity == COMMERCIAL
+            and relation is None
+            and _NOT_COMMERCIAL.isdisjoint(self.entities.ancestors(entity))
+        ):
+            relation = "narrower"
         unnamed = positive.action == "share" and entity != WE and positive.entity_mention is None
         vague = unnamed or denial.data in VAGUE
         if relation is None or (vague and relation == "broader" and data == "narrower"):
@@ -149,7 +182,7 @@ class Judge:
     def _explanation(self, positive: Statement, denial: Statement) -> str:
         """Why both statements can be true, if the policy gives a reason."""
         denied, stated = denial.qualifiers, positive.qualifiers
-        if positive.sense not in _BREAKS[denial.sense]:
+        if not self._breaks(positive, denial):
             return f"The denial is of {_DOING[denial.sense]}, and this is {_DOING[positive.sense]}."
         if denied.audience and not stated.audience:
             return f"The denial is about children (“{denied.audience}”)."
@@ -166,9 +199,9 @@ class Judge:
             return "This data is aggregated or de-identified."
         if denied.purpose and not self._same_purpose(positive, denied.purpose):
             return f"The denial is only for a purpose: “{denied.purpose}”."
-        if denied.condition and not _repeats(stated.condition, denied.condition):
+        if denied.condition and not _repeats(stated.condition, denied.condition, self.words):
             return f"The denial has a condition: “{denied.condition}”."
-        if denied.scope:
+        if denied.scope and not _repeats(positive.sentence.quoted, denied.scope, self.words):
             return f"The denial is limited: “{denied.scope}”."
         if stated.consent:
             return f"This depends on the user's choice (“{stated.consent}”)."
@@ -176,8 +209,18 @@ class Judge:
             return f"This is a stated exception (“{stated.exception}”)."
         return ""
 
+    def _breaks(self, positive: Statement, denial: Statement) -> bool:
+        """Whether what is done is what was denied."""
+        if denial.verb == "process" and not denial.qualifiers.purpose:
+            return True  # In law, whatever is done with data is processing.
+        if denial.sense == "store" and positive.verb in ("log", "record"):
+            return True
+        if denial.sense == "collect" and positive.sense == "use":
+            return self._short and TRACKER not in self.data.ancestors(positive.data)
+        return positive.sense in _BREAKS[denial.sense]
+
     def _doubt(self, positive: Statement, denial: Statement) -> str:
-        if denial.indirect or positive.indirect:
+        if denial.indirect or (positive.indirect and not self._short):
             return "One of the sentences only mentions this in passing."
         if not self._short and (denial.local or positive.local):
             return "One of the sentences leans on its passage, so read both in their places."
@@ -187,7 +230,7 @@ class Judge:
             e.source == "policy" and e.narrower in lexicon(Label.DATA).parents for e in path[:-1]
         ):
             return "The link between the terms rests on an example given elsewhere in the policy."
-        if positive.action != denial.action and positive.local:
+        if positive.action != denial.action and positive.local and denial.entity == WE:
             return "The data may reach its recipient without passing through the policy's owner."
         return ""
 
@@ -200,7 +243,7 @@ class Judge:
         marketing = self.words.cues["marketing"].search
         if marketing(purpose) and not re.search(r"\b(?:their|own)\b", purpose):
             return bool(marketing(positive.qualifiers.purpose))
-        return _repeats(positive.qualifiers.purpose, purpose)
+        return _repeats(positive.qualifiers.purpose, purpose, self.words)
 
 
 def _distinct(statements: Iterable[Statement]) -> Iterable[Statement]:
@@ -211,9 +254,12 @@ def _distinct(statements: Iterable[Statement]) -> Iterable[Statement]:
     return first.values()
 
 
-def _repeats(text: str, limit: str) -> bool:
+def _repeats(text: str, limit: str, words: Vocabulary) -> bool:
     """Whether a sentence has the words that limit a denial, and so falls within it."""
+    if words.cues["hedge"].search(limit) or words.cues["pointer"].search(limit):
+        return False
     if HAN.search(limit):
         return limit in text
-    stems = [word[:5] for word in re.findall(r"\w{4,}", limit.lower())]
-    return len(stems) > 1 and all(stem in text.lower() for stem in stems)
+    telling = set(re.findall(r"\w{4,}", limit.lower())) - words.words["links"]
+    stems = [word[:5] for word in telling]
+    return bool(stems) and all(stem in text.lower() for stem in stems)

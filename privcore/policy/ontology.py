@@ -19,7 +19,7 @@ from privcore.policy.terms import (
 )
 from privcore.resources import POLICY_DATA
 
-Source = Literal["core", "corpus", "policy", "wording", "reviewer"]
+Source = Literal["core", "corpus", "policy", "wording", "guess", "reviewer"]
 Relation = Literal["same", "narrower", "broader"]
 
 

@@ -10,10 +10,15 @@ from privcore.policy.terms import HAN
 CELL_BREAK = " | "
 _LONGEST = 1500
 MARKER = re.compile(
-    r"\s*(?:[-*+–—](?=\s)|[•·▪◦●○■□◆◇►➢✓※]|[(（]\s*(?:\d{1,2}|[a-zA-Z]|[ivx]{1,4}"
+    r"\s*(?:[-*+–—](?=\s)|[•·▪◦●○■□◆◇►➢✓✔√✗✘×※>]|\[\d{1,2}\]|[A-H][.)](?=\s)|[甲乙丙丁戊][、．]"
+    r"|[(（]\s*(?:\d{1,2}|[a-zA-Z]|[ivx]{1,4}"
     r"|[一二三四五六七八九十]{1,3})\s*[)）]"
     r"|(?:\d{1,2}(?:\.\d{1,2})*|[a-z]|[ivx]{1,4})[.)](?=\s|[\u3400-\u9fff])|(?:\d{1,2}"
     r"|[a-z])[、）．]|[①-⑳])\s*"
+)
+_SECTION = re.compile(
+    r"\d{1,2}(?:\.\d{1,2})+\s+(?=[^\W\d]|[\"“])"
+    r"|第[一二三四五六七八九十\d]{1,4}条(?:[（(][^）)]{1,12}[）)]|\s+)(?=\S)"
 )
 _END = re.compile(
     r"[。！？]+[”’）)]*|[.!?]+[\"”’)]*(?=\s+[\"“(]?[A-Z0-9\u3400-\u9fff])"
@@ -109,7 +114,8 @@ class _Splitter:
             return
         self.header = []
         marker = MARKER.match(line)
-        start += marker.end() if marker else 0
+        numbered = marker or _SECTION.match(line)
+        start += numbered.end() if numbered else 0
         body = self.text[start:end]
         if not (spans := list(_spans(self.text, start, end))):
             return
@@ -118,7 +124,8 @@ class _Splitter:
         if self.lead_in and not self._is_item(body, bool(marker), gap):
             self.lead_in = None
         is_heading = not self.lead_in and (
-            body.startswith("#") or (titled and not re.match(r"(?i)we |.*(?:不会|会)", body))
+            body.startswith("#")
+            or (titled and not re.match(r"(?i)we |不[收采共出]|.*(?:不会|会)", body))
         )
         for position, (first, last) in enumerate(spans):
             lead_in = None if position else self.lead_in

@@ -12,6 +12,10 @@ from privcore.policy.terms import ABOUT_YOU, INFORMATION, PERSONAL, THIRD_PARTY,
 from privcore.policy.vocabulary import Vocabulary
 
 VAGUE = (INFORMATION, ABOUT_YOU)
+_PRONOUN = re.compile(
+    r"(?i)(?:\b(?:it|them|they|this|that|these|those|both|any|latter|same)|^其|^它们?|^[他她]们"
+    r"|^对方)$"
+)
 _LOOK_BACK = 2  # Sentences, for "this information".
 _MOST_PAIRS = 400  # From one clause.
 
@@ -60,10 +64,15 @@ def _named(mentions: list[Mention], default: str) -> Sequence[tuple[str, Mention
     return [(m.term.name, m) for m in mentions] if mentions else [(default, None)]
 
 
+def _is_pronoun(mention: Mention) -> bool:
+    return bool(_PRONOUN.search(mention.text))
+
+
 class _Context:
     def __init__(self, readings: Sequence[Reading], words: Vocabulary) -> None:
         self.readings, self.words = readings, words
         self.position = {reading.sentence: n for n, reading in enumerate(readings)}
+        self.data_names = {m.term.name for r in readings for c in r.clauses for m in c.data}
         self.leads = {r.sentence.lead_in for r in readings}
 
     def clauses(self) -> Iterator[tuple[Sentence, Clause]]:
@@ -142,6 +151,7 @@ class _Context:
                 yield replace(
                     clause,
                     recipients=named[:1] if len(item.sentence.text) > 80 else named,
+                    indirect=clause.presupposed,
                     tree=tree,
                 )
 
@@ -213,9 +223,12 @@ class _Context:
             for meant in self._meanings(mention)
         ]
         actors = _named(clause.actors, WE)
-        recipients = _named(
-            [m for top in clause.recipients for m in top.with_examples()], THIRD_PARTY
-        )
+        recipients = [
+            (self._recipient(m) if m and m.refers_back and _is_pronoun(m) else name, m)
+            for name, m in _named(
+                [m for top in clause.recipients for m in top.with_examples()], THIRD_PARTY
+            )
+        ]
         parties = [
             (a, r) for a in actors for r in (recipients if clause.action == "share" else [a])
         ]
@@ -228,7 +241,13 @@ class _Context:
                     qualifiers, excepted=tuple((m.term.name, m.text) for m in clause.excepted)
                 )
             # "Such data, including X" and "this personal data" deny only a part of their kind.
-            partial = mention.refers_back and meant.term.name in (*VAGUE, PERSONAL)
+            partial = (
+                mention.refers_back
+                and meant.term.name in (*VAGUE, PERSONAL)
+                and not (
+                    meant is not mention and meant.term.name != INFORMATION and _is_pronoun(mention)
+                )
+            )
             if clause.negated and (partial or (mention.examples and meant.term.name in VAGUE)):
                 qualifiers = replace(qualifiers, scope=qualifiers.scope or mention.text)
             yield Statement(
@@ -259,6 +278,26 @@ class _Context:
                 tree=clause.tree,
             )
 
+    def _recipient(self, pronoun: Mention) -> str:
+        """For "them", the other party that was last named."""
+        at = self.position[pronoun.sentence]
+        named = [
+            m.term.name
+            for reading in self.readings[max(at - 1, 0) : at + 1]
+            for m in reading.mentions
+            if m.label is Label.ENTITY
+            and m.term.name != WE
+            and not _is_pronoun(m)
+            and (m.sentence is not pronoun.sentence or m.end <= pronoun.start)
+        ]
+        return named[-1] if named else THIRD_PARTY
+
+    def _as_data(self, mention: Mention) -> Mention:
+        """An unknown phrase is data if it is a person's, or is collected or shared elsewhere."""
+        if mention.label is Label.OTHER and (mention.owned or mention.term.name in self.data_names):
+            return replace(mention, label=Label.DATA)
+        return mention
+
     def _meanings(self, mention: Mention) -> list[Mention]:
         """The mention itself, or for "this information" the data last spoken of."""
         if not mention.refers_back or mention.examples:
@@ -270,7 +309,7 @@ class _Context:
             earlier = [
                 m
                 for top in dict.fromkeys(stated or reading.mentions)
-                for m in top.with_examples()
+                for m in map(self._as_data, top.with_examples())
                 if m.label is Label.DATA
                 and not m.refers_back
                 and (m.sentence is not mention.sentence or m.end <= mention.start)
@@ -278,7 +317,7 @@ class _Context:
             if reading.sentence is mention.sentence and not earlier:
                 earlier = [
                     m
-                    for m in reading.mentions
+                    for m in map(self._as_data, reading.mentions)
                     if m.label is Label.DATA and not m.refers_back and m.end <= mention.start
                 ]
             found = earlier + found
@@ -292,9 +331,4 @@ class _Context:
             ):
                 break
         specific = [m for m in found if m.term.name not in VAGUE]
-        is_pronoun = (
-            len(mention.text.split()[-1]) < 6
-            and mention.text.isascii()
-            and "data" not in mention.text.lower()
-        )
-        return specific or found[:1] or ([] if is_pronoun else [mention])
+        return specific or found[:1] or ([] if _is_pronoun(mention) else [mention])

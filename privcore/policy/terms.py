@@ -19,10 +19,19 @@ NON_PERSONAL = "non-personal information"
 TRACKER = "tracking technology"
 ANYONE = "anyone"
 THIRD_PARTY = "third party"
+COMMERCIAL = "commercial company"
 PUBLIC = "public"
 WE = "we"
 
-_SAME = {"data": INFORMATION, "datum": INFORMATION, "info": INFORMATION, "detail": INFORMATION}
+_POSSESSOR = re.compile(r".*?(\w+)(?:['’]s|(?<=s)['’]) +(?=\w)")
+_PERSON = re.compile(r"\w{2}(?:er|or|ee|ant|ist|ian|man|men)$")
+_SAME = {
+    "data": INFORMATION,
+    "datum": INFORMATION,
+    "info": INFORMATION,
+    "detail": INFORMATION,
+    "particulars": INFORMATION,
+}
 _UNCOUNTED = frozenset(
     (
         "this",
@@ -38,6 +47,9 @@ _UNCOUNTED = frozenset(
         "analytics",
         "others",
         "news",
+        "dns",
+        "gas",
+        "particulars",
         "diagnoses",
     )
 )
@@ -56,6 +68,18 @@ def singular(word: str) -> str:
     if word.endswith("ies") and word not in ("cookies", "selfies", "movies"):
         return word[:-3] + "y"
     return word[:-2] if word.endswith(("sses", "ches", "xes", "shes")) else word.removesuffix("s")
+
+
+def is_person(word: str) -> bool:
+    """Whether an English noun names people, as "pupils" and "parishioner" do."""
+    words, noun = vocabulary("english").words, singular(word.lower())
+    return noun in words["people"] or (noun not in words["things"] and bool(_PERSON.search(noun)))
+
+
+def is_owned(phrase: str) -> bool:
+    """Whether an English phrase starts with a person's possessive."""
+    owner = _POSSESSOR.match(phrase)
+    return bool(owner and is_person(owner[1]))
 
 
 @lru_cache(1 << 16)
@@ -111,6 +135,10 @@ class Lexicon:
 
     def term(self, phrase: str) -> Term:
         """For an English phrase; Chinese ones are matched whole."""
+        if is_owned(phrase) and not self.exact(phrase) and self._label is Label.DATA:
+            rest = self.term(_POSSESSOR.sub("", phrase, count=1))
+            whole = self.exact(" ".join(phrase.split()[1:]))  # "Your driver's license"
+            return Term(whole) if whole else rest
         plain = _key(re.sub(r"\([^)]*\)?", " ", phrase))
         words = tuple(word for word in plain if word not in _fillers()) or plain[-1:]
         for key in (
@@ -134,9 +162,11 @@ class Lexicon:
             ):
                 yield (words := words[1:])  # The statement remembers that it is aggregated.
             people = vocabulary("english").words["people"]
-            while (
-                len(words) > 1 and words[0] in people and words[1:] != ("record",)
-            ):  # "Customer names" are names.
+            # "Customer names" are names.
+            while words[1:] not in ((), ("record",), ("number",)) and (
+                (words[0] in people and len(words) > 2)
+                or (is_person(words[0]) and words[1:] in self._names)
+            ):
                 yield (words := words[1:])
         elif words[:2] == ("third", "party") and len(words) > 2:
             yield (words := words[2:])

@@ -14,6 +14,11 @@ class Vocabulary:
         entries: dict[str, Any] = tomllib.loads(text)
         self.words = {name: frozenset(_split(words)) for name, words in entries["words"].items()}
         self.cues = {name: re.compile(cue, re.I | re.X) for name, cue in entries["cues"].items()}
+        # For each ontology, the words that give away what kind of thing an unknown term is.
+        self.kinds = {
+            label: {term: re.compile(cue, re.I | re.X) for term, cue in kinds.items()}
+            for label, kinds in entries["kinds"].items()
+        }
         # Each verb's class and sense.
         self.verbs = {
             verb: (kind, sense)

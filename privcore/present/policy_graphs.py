@@ -20,6 +20,7 @@ SOURCES = {
     "corpus": "other policies",
     "policy": "this policy",
     "wording": "its wording",
+    "guess": "a guess from its wording",
     "reviewer": "you",
 }
 _MOST_DATA, _MOST_ENTITIES = 25, 12

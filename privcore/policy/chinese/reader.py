@@ -113,7 +113,9 @@ def _read(sentence: Sentence, owner: re.Pattern[str]) -> Reading:
         )
         reading.awaits = Label.ENTITY if recipients else Label.DATA
         kinds = [m for m in mentions if m.label is reading.awaits]
-        reading.defines = kinds[0] if len(kinds) == 1 else None
+        reading.defines = (
+            kinds[0] if len(kinds) == 1 and not CUES["excludes"].search(text) else None
+        )
     return reading
 
 

@@ -6,8 +6,9 @@ Lists are read from left to right, because parsers often misplace the items of a
 import re
 
 from privcore.policy.clauses import Mention
+from privcore.policy.english.chunks import WORDS
 from privcore.policy.english.phrases import Phrase, Phrases
-from privcore.policy.terms import ABOUT_YOU, ANYONE, INFORMATION, WE, Label
+from privcore.policy.terms import ABOUT_YOU, ANYONE, INFORMATION, WE, Label, singular
 
 _AND = r"(?:and / or|and/or|and|or|nor|&|/|as well as|along with|together with|plus|but also)"
 _NEXT_ITEM = re.compile(
@@ -20,13 +21,14 @@ _NOT_LIMITED = (
 )
 _EXAMPLES = re.compile(
     r"(?:such as|including|especially|particularly|in particular|e\.? ?g\.?|i\.? ?e\.?"
-    r"|for example|for instance|like|namely|specifically"
+    r"|for example|for instance|like|namely|specifically|meaning|that is(?= ,)"
     r"|(?:which|that) (?:(?!not"
     rf"|never)\w+ ){{0,2}}includes?)(?:{_NOT_LIMITED})?(?: [,:.])?(?: \")?$"
 )
 _DEFINES = re.compile(
-    r"(?:includes?|means?|refers? to|consists? of|comprises?|covers?|is defined as"
-    rf"|encompass(?:es)?|contains?|(?:is|are)(?= :))(?:{_NOT_LIMITED})?(?: [,:])?$"
+    r"(?:includes?|means?|refers? to|(?:construed|understood) (?:as including|to mean)"
+    r"|consists? of|comprises?|covers?|is defined as"
+    rf"|encompass(?:es)?|contains?|(?:is|are)(?= :)|(?<=\" )are to)(?:{_NOT_LIMITED})?(?: [,:])?$"
 )
 _OWNED = re.compile(
     r"(?:of|for|from|on|in|at|to|with|associated with|used|you \w+(?: \w+)?|that you \w+)"
@@ -35,6 +37,13 @@ _HARMLESS = re.compile(
     r"(?:[\",(:–—-] ?|\) ?|(?:about|from|of) (?:you|\w+s) ?|(?:that )?(?:we"
     r"|you) (?:may )?\w+(?: (?:to |from |about )?(?:us|you))? ?|collected ?|may ?|also ?|can ?"
     r"|will ?|might ?)*"
+)
+_CALLED = re.compile(
+    r"(?:\( (?:(?:together|collectively|jointly|hereinafter) (?:, )?)?(?:referred to as )?(?:the "
+    r'|your )?"?'
+    r"|(?:is|are) (?:what we call|(?:together |collectively )?(?:called|referred to as|known as))"
+    r"|(?:, )?(?:which )?we (?:collectively )?(?:call|refer to as)|(?:together )?(?:make up"
+    r'|form)(?: your)?)(?: ?")? ?'
 )
 _KINDS = (Label.DATA, Label.ENTITY)
 
@@ -67,6 +76,7 @@ def arrange(phrases: Phrases) -> list[tuple[Mention, Mention]]:
                 (item.mention, last.mention) for item in items[:-1] if item.label is last.label
             ]
         pairs += _classed_as(phrases, lists[:position], items)
+        pairs += _called(phrases, lists[:position], items)
     return [
         (narrower, broader)
         for narrower, broader in pairs
@@ -214,7 +224,8 @@ def _host(
     if (
         subject
         and subject.label is Label.OTHER
-        and labels == {Label.DATA}
+        and Label.DATA in labels
+        and (len(labels) == 1 or '"' in phrases.words[subject.last : subject.last + 1])
         and (
             subject.is_name
             or subject.mention.refers_back
@@ -230,12 +241,16 @@ def _host(
         and Label.DATA in labels
         and (
             not hosts
+            or bool(_DEFINES.search(lead))
             or hosts[-1].mention.term.name in (INFORMATION, ABOUT_YOU)
             or hosts[-1] is defined
         )
     ):
         phrases.relabel(defined, Label.DATA)
         return defined, True
+    if before and _names_kind(phrases, before[-1], at, items) and _EXAMPLES.search(lead):
+        phrases.relabel(before[-1], Label.DATA)
+        return before[-1], True
     if not hosts or (is_verb and subject):
         return None
     host = hosts[-1]
@@ -261,22 +276,61 @@ def _host(
     return (host, bool(sure)) if sure or any(item.label is host.label for item in items) else None
 
 
+def _names_kind(phrases: Phrases, phrase: Phrase, at: int, items: list[Phrase]) -> bool:
+    """In "vitals, such as your pulse", the examples show that an unknown word is data."""
+    return (
+        phrase.label is Label.OTHER
+        and phrases.text(phrase.last, at) in ("", ",", "(")
+        and any(h.dep_ in ("dobj", "nsubj", "nsubjpass") for h in phrase.heads)
+        and singular(phrases.words[phrase.last - 1]) not in WORDS["not_data"]
+        and any(item.label is Label.DATA and item.mention.term.known for item in items)
+    )
+
+
 def _defined(phrases: Phrases, before: list[Phrase], at: int) -> Phrase | None:
     """The term in '"X" is any means of reaching you, for instance …'."""
-    for phrase in before[:3]:
+    for phrase in before[:4]:
         after = phrases.text(phrase.last, min(phrase.last + 4, at))
         quoted = after.startswith('"')
         if (
-            re.match(r'(?:" )?(?:means|refers to|is defined as|includes)\b', after)
+            re.match(
+                r'(?:" )?(?:[,(] )?(?:means|meaning|we mean|refers to|is defined as|includes|covers'
+                r"|shall|are to)\b",
+                after,
+            )
             or re.match(r'(?:" )?(?:is|are) (?:any|information|data)', after)
             or (quoted and re.match(r'" (?:is|are)\b', after))
         ):
             return (
                 phrase
-                if phrase.label is Label.DATA or (quoted and phrase.label is Label.OTHER)
+                if phrase.label is Label.DATA
+                or ((quoted or phrase.is_name) and phrase.label is Label.OTHER)
                 else None
             )
     return None
+
+
+def _called(
+    phrases: Phrases, earlier: list[list[Phrase]], items: list[Phrase]
+) -> list[tuple[Mention, Mention]]:
+    """A name given after its list: 'A and B (together, "X")', "A and B are what we call X"."""
+    name = items[0]
+    named = [own for own in earlier if own[0].mention.term.name != WE]
+    if not named or name.label not in (Label.DATA, Label.OTHER) or not name.is_name:
+        return []
+    listed = named[-1]
+    link = phrases.text(listed[-1].last, name.first)
+    we_call = link in ('"', 'as "') and re.search(
+        r"we (?:call|refer to)$", phrases.text(0, listed[0].first)
+    )
+    if listed[0].label is Label.ENTITY or not (we_call or _CALLED.fullmatch(link)):
+        return []
+    if name.label is not Label.DATA and not any(item.label is Label.DATA for item in listed):
+        return []
+    for item in (name, *listed):
+        if item.label is Label.OTHER:
+            phrases.relabel(item, Label.DATA)
+    return [(item.mention, name.mention) for item in listed if item.label is Label.DATA]
 
 
 def _classed_as(

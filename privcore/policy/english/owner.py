@@ -4,9 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from privcore.policy.english.phrases import WORDS, Phrase, Phrases
+from privcore.policy.english.chunks import WORDS
+from privcore.policy.english.phrases import Phrase, Phrases
 from privcore.policy.ontology import shipped
-from privcore.policy.terms import WE, Label, Term, lexicon
+from privcore.policy.terms import WE, Label, Term, is_person, lexicon, singular
 
 _CALLED_WE = re.compile(
     r"((?:[A-Z][\w.&'’-]*,? ){1,5})\(([^()]{0,120}[\"“'‘](?i:we|us|our)[,.]?[\"”'’][^()]{0,120})\)"
@@ -39,6 +40,27 @@ _NOT_A_NAME = frozenset(
     )
 )
 _SHORT_POLICY = 2500
+_PROMISES = re.compile(r"^(?:\w+ )?(?:not|n't|never|no|neither)\b")
+_INDEPENDENT = re.compile(r"\b(?:as an? independent|(?:under|by) (?:its|their) own)\b")
+_RECEIVES = re.compile(r"\b(?:with|(?<!link )to|an?|'s)$")
+_STRANGERS = frozenset(
+    (
+        "third",
+        "party",
+        "other",
+        "external",
+        "independent",
+        "partner",
+        "their",
+        "linked",
+        "your",
+        "that",
+        "advertising",
+        "payment",
+        "social",
+        "sdk",
+    )
+)
 
 
 def mark_owner(text: str, sentences: Sequence[Phrases]) -> None:
@@ -62,6 +84,77 @@ def mark_owner(text: str, sentences: Sequence[Phrases]) -> None:
                 )
             ):
                 phrase.mention.label, phrase.mention.term = Label.ENTITY, Term(WE)
+    _mark_descriptions(text, sentences)
+
+
+def _mark_descriptions(text: str, sentences: Sequence[Phrases]) -> None:
+    """ "The Bank" and "the kiosk" are the owner, unless they are given data or introduced."""
+    others = {
+        phrases.words[p.last - 1]
+        for phrases in sentences
+        for p in phrases.all
+        if _RECEIVES.search(phrases.text(p.first - 3, p.first)) and p.mention.term.name != WE
+    }
+    long, impersonal = len(text) > _SHORT_POLICY, not re.search(r"\b[Ww]e\b", text)
+    ours = True  # Who the sentence before was about.
+    for phrases in sentences:
+        for phrase in phrases.all:
+            words = phrases.words[phrase.first : phrase.last]
+            if not (
+                _acts(phrase)
+                or phrases.text(phrase.first - 1, phrase.first + 1)
+                in ("by the", "by this", "by our")
+                or (
+                    phrase.is_name
+                    and phrases.text(phrase.first - 1, phrase.first + 1) == "from the"
+                )
+                or (words[0] == "this" and words[-1] in WORDS["equipment"])
+            ):
+                continue
+            formal = phrases.text(phrase.last, phrase.last + 2) in (
+                "is our",
+                "is the",
+            )  # "It is our policy to"
+            if (words == ["it"] and (formal or (ours and _is_active(phrase)))) or (
+                words[-1] not in others
+                and not _INDEPENDENT.search(phrases.sentence.text)
+                and _describes_owner(phrase, words, long=long, impersonal=impersonal)
+            ):
+                phrase.mention.label, phrase.mention.term = Label.ENTITY, Term(WE)
+                phrase.mention.refers_back = False
+        first = next(filter(_acts, phrases.all), None)
+        ours = bool(first and first.mention.term.name == WE)
+
+
+def _acts(phrase: Phrase) -> bool:
+    return _is_active(phrase) or any(h.head.dep_ == "agent" for h in phrase.heads)
+
+
+def _is_active(phrase: Phrase) -> bool:
+    return any(h.dep_ == "nsubj" and h.head.pos_ != "AUX" for h in phrase.heads)
+
+
+def _describes_owner(phrase: Phrase, words: list[str], *, long: bool, impersonal: bool) -> bool:
+    term, head = phrase.mention.term, singular(words[-1])
+    if phrase.label is Label.USER or not _STRANGERS.isdisjoint(words):
+        return False
+    if head in WORDS["equipment"] or head in WORDS["we"]:
+        return words[0] in ("the", "our", "this") or (len(words) == 1 and not long)
+    if words[0] == "our" and phrase.label is Label.OTHER:
+        return not is_person(head)
+    if (
+        impersonal
+        and words[0] == "the"
+        and len(words) == 2
+        and phrase.is_name
+        and phrase.label is not Label.DATA
+    ):
+        return True  # "The Provider"
+    if words[0] not in ("the", "this") or head != words[-1] or phrase.label is Label.DATA:
+        return False
+    if phrase.label is Label.ENTITY and (term.known or term.parent):
+        return (term.parent or term.name) in WORDS["hosts"] and (phrase.is_name or not long)
+    return not long
 
 
 def _words(name: str) -> set[str]:
@@ -89,12 +182,24 @@ def _declared(text: str) -> set[str]:
 def _likeliest(text: str, sentences: Sequence[Phrases]) -> set[str]:
     """The name most often mentioned among those that act, unless it is known as someone else's."""
     acting: dict[str, set[str]] = {}
+    short = len(text) <= _SHORT_POLICY
+    denying = set[str]()
     for phrases in sentences:
         for phrase in phrases.all:
             acts = (
                 (phrase.first == 0 and phrase.last == 1)
                 or any(h.dep_ == "nsubj" or h.head.dep_ == "agent" for h in phrase.heads)
                 or phrases.words[phrase.first - 1] == "outside"
+                or (
+                    short
+                    and phrases.words[phrase.first - 1] == "by"
+                    and not {"no", "not", "never"}.isdisjoint(phrases.words)
+                )
+                or (
+                    short
+                    and phrases.words[phrase.first - 1] == "from"
+                    and "we" not in phrases.words
+                )
                 or phrases.text(phrase.first - 2, phrase.first)
                 in ("you use", "you play", "you visit", "users of")
             )
@@ -102,16 +207,33 @@ def _likeliest(text: str, sentences: Sequence[Phrases]) -> set[str]:
             if (
                 acts
                 and phrase.is_name
-                and phrase.label in (Label.OTHER, Label.ENTITY)
+                and (
+                    phrase.label in (Label.OTHER, Label.ENTITY)
+                    or (
+                        phrase.label is Label.DATA
+                        and name.istitle()
+                        and phrases.words[phrase.last : phrase.last + 1]
+                        in (["does"], ["wo"], ["never"])
+                        and not name.endswith(("Data", "Information"))
+                    )
+                )
                 and _key(phrase)
                 and phrase.mention.term.name != WE
+                and not _INDEPENDENT.search(phrases.sentence.text)
             ):
                 term = lexicon(Label.ENTITY).term(name)
                 famous = "named" in shipped(Label.ENTITY).ancestors(term.name)
                 in_title = len(text) > _SHORT_POLICY and name in text[:200]
                 if in_title if famous else not (term.known or _is_introduced(name, text)):
                     acting.setdefault(_key(phrase), set()).update(_words(name))
+                    if short and (
+                        phrase.denied
+                        or _PROMISES.search(phrases.text(phrase.last, phrase.last + 4))
+                    ):
+                        denying |= _words(name)
     counts = Counter(re.findall(r"\w+", text.lower()))
+    if denying:  # A policy makes promises only for its owner.
+        return denying
     best = max(acting, key=counts.__getitem__, default=None)
     if best is None or (len(text) > _SHORT_POLICY and counts[best] < 4):
         return set()

@@ -1,13 +1,13 @@
-"""Merge a parsed sentence's noun phrases, and label them as data, entities or the user."""
+"""Label a parsed sentence's noun phrases as data, entities or the user."""
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from spacy.tokens import Doc, Token
 
 from privcore.policy.clauses import Mention
+from privcore.policy.english.chunks import PRONOUNS, QUESTIONS, WORDS, Chunker, Tokens
 from privcore.policy.ontology import shipped
 from privcore.policy.sentences import Sentence
 from privcore.policy.terms import (
@@ -18,22 +18,22 @@ from privcore.policy.terms import (
     WE,
     Label,
     Term,
+    is_owned,
+    is_person,
     lexicon,
     singular,
 )
-from privcore.policy.vocabulary import vocabulary
 
-ENGLISH = vocabulary("english")
-WORDS = ENGLISH.words
-
-BEFORE_VERBS = frozenset(("we", "not", "n't", "never", "neither", "may", "will"))
-_QUESTIONS = frozenset(("how", "which", "what", "whether", "where", "when"))
-_PRONOUNS = frozenset(("it", "them", "this", "these", "those", "that", "they"))
 _POINTERS = frozenset(
     ("this", "these", "that", "those", "such", "said", "above", "aforementioned", "same")
 )
 _ABOUT = re.compile(r"about|regarding|concerning|on|(?:relat(?:ing|ed)|pertaining) to")
-_IDENTIFIES = re.compile(r"(?:that|which) (?:(?!not|n't)\w+ ){0,5}identif(?:y|ies)\b")
+_IDENTIFIES = re.compile(
+    r"(?:that|which) (?:(?!not|n't)\w+ ){0,5}identif(?:y|ies)\b|(?:capable of )?identifying\b"
+)
+_OWNED = re.compile(
+    r"(?:your|his|her|their)\b(?! (?:device|browser|computer|phone)\b)|the (?:\w+ ){1,2}you\b"
+)
 _BY_YOU = re.compile(r"\b(?:your|users?'|customers?')|\b(?:user|customer)'s")
 
 
@@ -55,189 +55,26 @@ class Phrase:
         return self.mention.label
 
 
-class Phrases:
-    def __init__(self, sentence: Sentence, doc: Doc) -> None:
-        self.sentence, self.doc = sentence, doc
-        self.words = [token.lower_ for token in doc]
+class Phrases(Tokens):
+    def __init__(self, sentence: Sentence, doc: Doc, borrowed: int = 0) -> None:
+        """`borrowed` characters at the start of `doc` come from the sentence's lead-in."""
+        super().__init__(doc)
+        self.sentence, self._borrowed = sentence, borrowed
         # The parser saw runs of spaces as one.
         self._extra = [m.start() for m in re.finditer(r"(?<= ) ", sentence.text)]
         self._extra = [at - n for n, at in enumerate(self._extra)]
-        self.all = [self._phrase(first, last) for first, last in self._spans()]
+        self.all = [self._phrase(first, last) for first, last in Chunker(doc).spans()]
         self._join_neighbours()
-
-    def text(self, first: int, last: int) -> str:
-        """Lower case, with a space between tokens."""
-        return " ".join(self.words[max(first, 0) : last])
 
     def offsets(self, first: int, last: int) -> tuple[int, int]:
         start, end = self.doc[first].idx, self.doc[last - 1].idx + len(self.doc[last - 1])
+        start, end = max(start - self._borrowed, 0), max(end - self._borrowed, 0)
         return start + bisect_left(self._extra, start + 1), end + bisect_left(self._extra, end)
 
     def quote(self, first: int, last: int) -> str:
         if first >= last:
             return ""
         return self.sentence.text[slice(*self.offsets(first, last))].strip(" ,.;:()")
-
-    def _spans(self) -> list[tuple[int, int]]:
-        doc = self.doc
-        spans = [(c.start, c.end) for c in doc.noun_chunks if c.root.tag_ not in ("WP", "WDT")]
-        spans = [part for span in spans for part in self._split(*span)]
-        # In a list, "reading speed" is a noun phrase whatever its tags say.
-        spans = [
-            (
-                a
-                - (
-                    a > 1
-                    and doc[a - 1].tag_ == "VBG"
-                    and doc[a - 1].dep_ == "conj"
-                    and doc[a - 1].head.pos_ == "NOUN"
-                    and doc[a].pos_ == "NOUN"
-                ),
-                b,
-            )
-            for a, b in spans
-        ]
-        spans = [
-            (
-                a
-                - (
-                    a > 0 and self.words[a - 1] in WORDS["aggregated"] and doc[a - 1].pos_ == "VERB"
-                ),
-                b,
-            )
-            for a, b in spans
-        ]
-        for first, last in (*self._questions(), *self._compounds()):
-            touching = [span for span in spans if span[0] < last and first < span[1]]
-            spans = [span for span in spans if span not in touching]
-            start = min((first, *(a for a, _ in touching)))
-            end = max((last, *(b for _, b in touching)))
-            spans += (
-                [(start, last), *self._split(last, end)]
-                if self.words[last : last + 1] in (["and"], ["or"], [","])
-                else [(start, end)]
-            )
-        taken = {i for first, last in spans for i in range(first, last)}
-        # The parser misses items of long lists, which the recognizer or the tags still show.
-        spans += [
-            (
-                e.start
-                - (
-                    e.start > 0
-                    and e.start - 1 not in taken
-                    and doc[e.start - 1].tag_ in ("PRP$", "DT")
-                ),
-                e.end,
-            )
-            for e in doc.ents
-            if taken.isdisjoint(range(e.start, e.end)) and not self._is_verb(e.start)
-        ]
-        taken = {i for first, last in spans for i in range(first, last)}
-        for token in reversed(doc):
-            loose = (
-                token.pos_ in ("NOUN", "PROPN")
-                or (token.pos_ == "ADJ" and token.dep_ == "nsubj")
-                or self._is_bare_name(token)
-                or (
-                    token.lower_ in _PRONOUNS
-                    and token.dep_ in ("pobj", "dobj", "nsubjpass")
-                    and token.tag_ != "WDT"
-                )
-            )
-            if loose and token.i not in taken and not self._is_verb(token.i):
-                first = token.i
-                while (
-                    first
-                    and first - 1 not in taken
-                    and (
-                        doc[first - 1].pos_ in ("NOUN", "PROPN", "ADJ", "DET")
-                        or doc[first - 1].tag_ in ("PRP$", "HYPH", "POS")
-                    )
-                ):
-                    first -= 1
-                spans.append((first, token.i + 1))
-                taken.update(range(first, token.i + 1))
-        return sorted(
-            span
-            for span in spans
-            if self.text(*span) not in ("other things", "example", "instance", "limitation")
-        )
-
-    def _is_bare_name(self, token: Token) -> bool:
-        """A name that opens the sentence and looks like an adverb: "Orchardly never sells …"."""
-        acts = self.words[1:2] in (["never"], ["does"], ["will"], ["may"]) or (
-            len(self.words) > 1
-            and self.words[1].endswith("s")
-            and singular(self.words[1]) in ENGLISH.verbs
-        )
-        return token.i == 0 and token.is_title and not token.is_stop and acts
-
-    def _questions(self) -> Iterator[tuple[int, int]]:
-        """Clauses that name data, as in "such as which pages you visit"."""
-        words, last = self.words, -9
-        for i, word in enumerate(words):
-            cued = self.text(i - 2, i).endswith(
-                ("such as", "information about", "about :", "e.g. ,")
-            ) or (words[i - 1] in ("including", "like") and word not in ("when", "where"))
-            if (
-                word in _QUESTIONS
-                and i >= last
-                and (cued or self.text(last, i) in (",", ", and", ", or"))
-            ):
-                last = next(
-                    (j for j in range(i + 2, len(words)) if words[j] in (",", ";", ".", ")", "(")),
-                    len(words),
-                )
-                if last - i < 16 and word != "when":
-                    yield i, last
-
-    def _compounds(self) -> Iterator[tuple[int, int]]:
-        """Known terms with "of", which the parser often cuts in the wrong place."""
-        for i, word in enumerate(self.words[1:-1], 1):
-            if word == "of" and lexicon(Label.DATA).exact(self.text(i - 1, i + 2)):
-                yield i - 1, i + 2
-
-    def _is_verb(self, i: int) -> bool:
-        token = self.doc[i]
-        if singular(token.lower_) in ENGLISH.verbs and self.words[i - 1] in BEFORE_VERBS:
-            return True
-        return (
-            token.pos_ == "VERB"
-            and token.lemma_ in ENGLISH.verbs
-            and token.dep_ not in ("amod", "compound", "conj", "appos", "nmod")
-        )
-
-    def _split(self, first: int, last: int) -> list[tuple[int, int]]:
-        """A chunk that swallowed a list, a bracket or "e.g." becomes its parts."""
-        doc, parts, start = self.doc, [], first
-        for i in range(first, last):
-            word = self.words[i]
-            after_noun = i > start and doc[i - 1].pos_ in ("NOUN", "PROPN")
-            listed = (
-                word in (",", "and", "or", "/")
-                and after_noun
-                and (word == "," or self._known(start, i))
-                and not self._known(first, last)
-            )
-            bracket = word in ("(", ")") and not (
-                "(" in self.words[first:last] and ")" in self.words[first : last - 1]
-            )
-            if (
-                listed
-                or bracket
-                or word in ("e.g.", "i.e.", "e.g", ";", ":", "especially")
-                or (i == start and word in ("not", "only", "also") and i + 1 < last)
-                or (
-                    i == start and (doc[i].is_punct or doc[i].pos_ == "CCONJ") and word != "neither"
-                )
-            ):
-                parts.append((start, i))
-                start = i + 1
-        return [(a, b) for a, b in (*parts, (start, last)) if a < b]
-
-    def _known(self, first: int, last: int) -> bool:
-        text = self.doc[first:last].text
-        return lexicon(Label.DATA).term(text).known or lexicon(Label.ENTITY).term(text).known
 
     def _phrase(self, first: int, last: int) -> Phrase:
         span, words = self.doc[first:last], self.words[first:last]
@@ -252,13 +89,21 @@ class Phrases:
             or INFORMATION in (term.name, term.parent)
             or term.name == PERSONAL
         )
-        mention.refers_back = (len(words) == 1 and words[0] in _PRONOUNS) or (
-            generic and not _POINTERS.isdisjoint(words)
+        mention.refers_back = (
+            words in (["the", "latter"], ["the", "same"])
+            or (len(words) == 1 and words[0] in PRONOUNS)
+            or (generic and not _POINTERS.isdisjoint(words))
+        )
+        mention.owned = bool(_OWNED.match(self.text(first, last + 3)) or is_owned(span.text)) or (
+            self.text(last, last + 1) == "of"
+            and any(map(is_person, self.words[last + 1 : last + 3]))
         )
         heads = [
             token for token in span if not first <= token.head.i < last or token.head.i == token.i
         ]
-        denied = words[0] in ("no", "none", "neither", "nothing", "nobody", "zero")
+        denied = words[0] in ("no", "none", "neither", "nothing", "nobody", "zero") or self.text(
+            first - 1, first + 2
+        ).startswith(("not a single", "not one"))
         is_name = (
             span[-1].pos_ == "PROPN"
             or (span[-1].is_title and last > 1)
@@ -270,8 +115,9 @@ class Phrases:
         span, words = self.doc[first:last], self.words[first:last]
         text, head = span.text, singular(words[-1])
         data, entity = lexicon(Label.DATA).term(text), lexicon(Label.ENTITY).term(text)
-        if words[0] in _QUESTIONS and len(words) > 2:
-            return Label.DATA, Term(" ".join(words), known=False)
+        if words[0] in QUESTIONS and len(words) > 2:
+            known = lexicon(Label.DATA).exact(" ".join(words[1:4]))
+            return Label.DATA, Term(known) if known else Term(" ".join(words), known=False)
         outside = not {
             "third",
             "other",
@@ -304,7 +150,10 @@ class Phrases:
             return Label.USER, Term("you")
         tagged = span[-1].ent_type_
         if data.known and not (entity.known and tagged == Label.ENTITY):
-            if data.name == INFORMATION and _BY_YOU.search(text.lower()):
+            of_people = (
+                _BY_YOU.search(text.lower()) or is_owned(text) or any(map(is_person, words[:-1]))
+            )
+            if data.name == INFORMATION and of_people:
                 return Label.DATA, Term(ABOUT_YOU)
             return Label.DATA, data
         if entity.known or (entity.parent and not data.parent and tagged != Label.DATA):
@@ -369,6 +218,12 @@ class Phrases:
             and right.label in (Label.DATA, Label.ENTITY)
             and not self._flipped(left, right).known
             and not (
+                mine.term.known
+                and left.label is Label.DATA
+                and mine.term.name.count(" ")
+                and self.words[left.last - 1].startswith(("number", "histor", "list"))
+            )
+            and not (
                 right.label is Label.DATA
                 and {"special", "sensitive"} & set(self.words[left.first : left.last])
             )
@@ -384,7 +239,9 @@ class Phrases:
         elif link == "of" and right.label is not Label.USER and self._flipped(left, right).known:
             term = self._flipped(left, right)
         elif mine.term.name == INFORMATION and left.label is Label.DATA and _ABOUT.fullmatch(link):
-            if right.label is Label.USER:
+            if right.label is Label.USER or (
+                right.label is Label.OTHER and is_person(self.words[right.last - 1])
+            ):
                 term = Term(ABOUT_YOU)
             elif link != "on":
                 topic = data.term(f"{self.doc[right.first : right.last].text} information")

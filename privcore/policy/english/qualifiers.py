@@ -4,14 +4,16 @@ import re
 from collections.abc import Iterator
 
 from privcore.policy.clauses import Qualifiers
-from privcore.policy.english.phrases import ENGLISH, WORDS, Phrase
+from privcore.policy.english.chunks import ENGLISH, WORDS
+from privcore.policy.english.phrases import Phrase
 from privcore.policy.english.verbs import Verbs
-from privcore.policy.terms import WE, Label, singular
+from privcore.policy.terms import WE, Label, is_person, singular
 
 CUES = ENGLISH.cues
 
 _OPENS_CONDITION = re.compile(
-    r"(?:if|when|whenever|where|while|once|after|until|during|upon|provided|(?:as|so) long as"
+    r"(?:if|should|when|whenever|where|while|once|after|until|during|upon|provided|(?:as"
+    r"|so) long as"
     r"|in (?:the )?(?:\w+ )?(?:case|event)s?|in (?:this|that|such|these|those|doing))\b"
 )
 _OPENS_SCOPE = re.compile(
@@ -22,12 +24,18 @@ _IDIOM = re.compile(
     r"for (?:example|instance|(?:the )?(?:avoidance|record|clarity|sake)|your (?:peace"
     r"|convenience|protection|information|security|safety|privacy)|(?:security|privacy"
     r"|this) reasons?|the purposes? of this)"
-    r"|in (?:addition|short|summary|fact|particular|other words|keeping|line|accordance|any|all"
-    r"|no|plain|order)|under no|at no|at [A-Z]|as a matter|on the other|by the way"
+    r"|in (?:addition|short|summary|fact|particular|other words|keeping|line|accordance|any"
+    r"|all(?! other)"
+    r"|no|plain|order)|under no|at no|as an? (?:\w+ ){0,2}(?:firm|company|business"
+    r"|organi[sz]ation|charity)|as a matter|on the other|by the way"
 )
 _UNIVERSAL = re.compile(
     r"(?:(?:in|at|for|under|of|by|from|on|through) (?:any|all|every)|whether|regardless|no matter"
     r"|anywhere)\b|(?:that |which )?(?:you|we) .*\b(?:any|all)\b"
+)
+_SAYS_NOTHING = re.compile(
+    r"such as|(?:that|which) (?:\w+ ){0,5}identif(?:y|ies)(?: (?:you|an?|the|any|users?"
+    r"|individuals?|person|personally))*(?: (?:to|with))?"
 )
 _EMPHASIS = frozenset(
     (
@@ -146,7 +154,7 @@ def _exceptions(verbs: Verbs, negated: bool) -> Iterator[tuple[int, int, int]]:
         elif first >= verbs.last and (negated or first < verbs.clause_end):
             yield first, len(words), cue_end
     after = re.search(
-        r"\b(?:but|however|although|though|instead|rather|only|else)\b(?! (?:is "
+        r"\b(?:but|however|although|though|instead|rather|only|(?<!one )(?<!body )else)\b(?! (?:is "
         r"|are )?not limited)",
         verbs.phrases.text(verbs.last, len(words)),
     )
@@ -168,9 +176,15 @@ def _opening(verbs: Verbs) -> list[tuple[int, int]]:
     return [
         part
         for part in parts
-        if not _IDIOM.match(verbs.phrases.text(*part))
+        if not (_IDIOM.match(verbs.phrases.text(*part)) or _is_address(verbs, *part))
         or verbs.phrases.text(*part).startswith("in order")
     ]
+
+
+def _is_address(verbs: Verbs, first: int, last: int) -> bool:
+    """ "At Fernlight Dental we …" """
+    name = verbs.phrases.doc[first + 1 : last]
+    return verbs.phrases.words[first] == "at" and all(t.is_title or t.is_punct for t in name)
 
 
 def _rest(verbs: Verbs, placed: list[Phrase], stop: int) -> list[tuple[int, int]]:
@@ -185,6 +199,11 @@ def _rest(verbs: Verbs, placed: list[Phrase], stop: int) -> list[tuple[int, int]
             covered.update(range(phrase.first, phrase.last))
     passive = [p.last for p in placed if p.label is Label.DATA and p.last <= verbs.first]
     start = min(passive, default=verbs.last)
+    covered.update(
+        t.i for t in phrases.doc[start : verbs.first] if t.pos_ == "AUX" or t.dep_ == "neg"
+    )
+    if verbs.is_disowned:
+        stop = max(p.last for p in placed) if placed else start
     aside = _ASIDE.search(phrases.text(verbs.last, stop))
     if aside and not aside[0].startswith("("):
         stop = verbs.last + len(aside.string[: aside.start()].split())
@@ -219,6 +238,12 @@ def _narrows(verbs: Verbs, first: int, last: int) -> bool:
     phrases = verbs.phrases
     words = phrases.words[first:last]
     text = " ".join(words)
+    # Between a subject and its verb, "stays with us and" is another claim.
+    another = (
+        last <= verbs.first and phrases.doc[first].tag_ in ("VBZ", "VBP") and "and" in words[-2:]
+    )
+    if another or _SAYS_NOTHING.fullmatch(text):
+        return False
     if (
         _UNIVERSAL.match(text)
         and not CUES["marketing"].search(text)
@@ -232,7 +257,12 @@ def _narrows(verbs: Verbs, first: int, last: int) -> bool:
     ours = {
         i
         for p in phrases.all
-        if p.mention.term.name == WE and (p.last - p.first < 4 or p.is_name)
+        if (p.mention.term.name == WE and (p.last - p.first < 5 or p.is_name))
+        or (
+            p.last - p.first < 3
+            and p.label is not Label.ENTITY
+            and is_person(phrases.words[p.last - 1])
+        )
         for i in range(p.first, p.last)
     }
     if (

@@ -3,31 +3,33 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache
 
-from privcore.policy.clauses import Action, Branch, Clause, Mention, Reading
+from privcore.policy.clauses import Action, Branch, Clause, Reading
+from privcore.policy.english.chunks import ENGLISH, WORDS
 from privcore.policy.english.hyponyms import arrange
 from privcore.policy.english.owner import mark_owner
-from privcore.policy.english.phrases import ENGLISH, WORDS, Phrase, Phrases
+from privcore.policy.english.phrases import Phrase, Phrases
 from privcore.policy.english.pipeline import parse
+from privcore.policy.english.positions import label_by_position
 from privcore.policy.english.qualifiers import qualify
+from privcore.policy.english.sieve import worth_parsing
 from privcore.policy.english.standing import stands_alone
 from privcore.policy.english.trees import Arc, ded_tree, match, patterns
 from privcore.policy.english.verbs import Verbs, verb_groups
 from privcore.policy.ontology import shipped
 from privcore.policy.sentences import Sentence
-from privcore.policy.terms import INFORMATION, PERSONAL, TRACKER, WE, Label, Term, lexicon, singular
+from privcore.policy.terms import PERSONAL, TRACKER, WE, Label
 
-_IRREGULAR = (
-    "sold gave given sent kept held got took taken made saw seen knew known fed has had logged "
-    "logging scanned scanning transferred transferring transmitted transmitting submitted "
-    "submitting getting setting supplied supplies copied copies"
+_BARE_DENIAL = re.compile(
+    r"(?i)(?:not|never) (?:collected|stored|shared|sold|disclosed|recorded|kept)\b[^.]*$"
 )
-_DEFINING = re.compile(
-    r"(?i)\b(?:such as|includ|means|e\.g|i\.e|for example|for instance|especially|(?:and"
-    r"|or) other|refers? to|consider|treat|personal)"
+_OPENS_VERBS = re.compile(
+    r"(?i)\b(?:we|it)(?:['’]ll| (?:will|may|do|does|shall|promise to|won|don|doesn))?( not| never"
+    r"|['’]t)?(?: ever| also)?(?: do)? ?[:…]$"
 )
-_POINTS_BACK = re.compile(r"(?i)\b(?:it|them|this|these|such)\b")
+_STAYS = re.compile(
+    r"^(?:your|the) (?:\w+ )?(?:device|phone|computer|browser|handset|watch|machine)"
+)
 _RECIPIENT_LIST = re.compile(
     r"(?:\b(?:with|to)|recipients|parties|partners|providers|companies|entities"
     r"|organi[sz]ations)(?: \w+){0,2} ?:?$"
@@ -39,74 +41,34 @@ _NO_LIST = re.compile(
 )
 
 
-@cache
-def _triggers() -> tuple[frozenset[str], frozenset[str]]:
-    """Verb forms and data words; a sentence with neither pair is not worth parsing."""
-    stems = [verb for verb in ENGLISH.verbs if verb not in ("have", "make")]
-    forms = {
-        form
-        for verb in stems
-        for form in (
-            verb,
-            f"{verb}s",
-            f"{verb}es",
-            f"{verb.removesuffix('e')}ed",
-            f"{verb.removesuffix('e')}ing",
-        )
-    }
-    data = lexicon(Label.DATA)
-    names = [name for term, synonyms in data.synonyms.items() for name in (term, *synonyms)]
-    heads = {singular(re.split(r"[ -]", name.lower())[-1]) for name in names} | {
-        "data",
-        "detail",
-        "info",
-        "following",
-        "technology",
-    }
-    return frozenset(
-        forms | set(_IRREGULAR.split()) - {"has", "had", "made"} | {"available"}
-    ), frozenset(heads - {"you"})
-
-
-def _worth_parsing(sentence: Sentence) -> bool:
-    verbs, nouns = _triggers()
-    words = set(re.findall(r"[a-z]+", sentence.text.lower()))
-    has_verb, has_data = not verbs.isdisjoint(words), not nouns.isdisjoint(map(singular, words))
-    if sentence.lead_in or sentence.header is not None:
-        return has_data or len(words) < 12
-    plain = any(
-        word.startswith(("collect", "gather", "shar", "sell", "sold", "disclos")) for word in words
-    )
-    return (
-        plain
-        or (
-            has_verb
-            and (
-                has_data
-                or "your" in words
-                or sentence.text.endswith(":")
-                or (
-                    ("not" in words or "never" in words)
-                    and bool(_POINTS_BACK.search(sentence.text))
-                )
-            )
-        )
-        or (has_data and bool(_DEFINING.search(sentence.text)))
-    )
-
-
 def read(text: str, sentences: Sequence[Sentence]) -> list[Reading]:
     """A reading for each sentence."""
-    chosen = [sentence for sentence in sentences if _worth_parsing(sentence)]
-    parsed = [
-        Phrases(s, doc) for s, doc in zip(chosen, parse([s.text for s in chosen]), strict=True)
+    chosen = worth_parsing(sentences)
+    leads = list(map(_borrowed, chosen))
+    texts = [
+        lead + _lowered(s.text) if lead else s.text for lead, s in zip(leads, chosen, strict=True)
     ]
+    parsed = list(map(Phrases, chosen, parse(texts), map(len, leads)))
     mark_owner(text, parsed)
     readings = {phrases.sentence: _read(phrases) for phrases in parsed}
     found = [readings.get(sentence) or Reading(sentence) for sentence in sentences]
     for reading in found:
         reading.carves_out = bool(ENGLISH.cues["carve_out"].search(reading.sentence.text))
     return found
+
+
+def _lowered(text: str) -> str:
+    return text.lower() if text.isupper() and text.isascii() else text[0].lower()[0] + text[1:]
+
+
+def _borrowed(sentence: Sentence) -> str:
+    """After "We will never:", the item "sell your data" needs that subject and denial."""
+    lead = (
+        sentence.lead_in and sentence.header is None and _OPENS_VERBS.search(sentence.lead_in.text)
+    )
+    if not lead or sentence.text.split()[0].lower().strip(",") not in ENGLISH.verbs:
+        return ""
+    return "We do not " if lead[1] else "We "
 
 
 def _read(phrases: Phrases) -> Reading:
@@ -118,7 +80,10 @@ def _read(phrases: Phrases) -> Reading:
     mentions = [phrase.mention for phrase in phrases.all if not phrase.host]
     awaits = _awaited(phrases, clauses)
     kinds = [m for m in mentions if m.label is awaits and m.term.name != WE]
-    defines = kinds[0] if len(kinds) == 1 and not phrases.sentence.is_heading else None
+    defining = not (
+        phrases.sentence.is_heading or ENGLISH.cues["excludes"].search(phrases.sentence.text)
+    )
+    defines = kinds[0] if len(kinds) == 1 and defining else None
     return Reading(phrases.sentence, mentions, clauses, definitions, awaits, defines)
 
 
@@ -169,7 +134,7 @@ def _clauses(verbs: Verbs) -> Iterator[Clause]:
     if not verbs.is_asserted:
         return
     tree = ded_tree(verbs)
-    _label_by_position(verbs, tree)
+    label_by_position(verbs, tree)
     seen = set()
     for verb, verb_class, sense in verbs.actions:
         if (verb_class, sense) not in seen and (roles := match(verb_class, tree, patterns())):
@@ -177,81 +142,6 @@ def _clauses(verbs: Verbs) -> Iterator[Clause]:
             action: Action = "share" if sense in ("share", "sell") else "collect"
             if clause := _clause(verbs, Clause(verb=verb, action=action, sense=sense), roles):
                 yield clause
-
-
-def _label_by_position(verbs: Verbs, tree: list[Arc]) -> None:
-    """What collects is an entity, and what is collected is data, even if no lexicon knows it."""
-    phrases = verbs.phrases
-    plain = any(verb not in WORDS["vague_verbs"] for verb, _, _ in verbs.actions)
-    shares = any(verb_class != "collect" for _, verb_class, _ in verbs.actions)
-    objects = [phrase for path, phrase in tree if path in ("object", "passive subject")]
-    for path, phrase in tree:
-        if phrase.label is not Label.OTHER:
-            continue
-        mention, label = phrase.mention, None
-        if path in ("object", "passive subject"):
-            pronoun = mention.refers_back and phrase.last - phrase.first == 1
-            yours = phrases.words[phrase.first] == "your" and phrases.words[
-                phrase.last - 1
-            ] not in (
-                "account",
-                "consent",
-                "request",
-                "device",
-                "rights",
-                "order",
-                "privacy",
-                "permission",
-                "experience",
-            )
-            collected = any(verb in ("collect", "gather") for verb, _, _ in verbs.actions)
-            if (
-                len(objects) > 1
-                and phrase is objects[0]
-                and shares
-                and objects[1].label is Label.DATA
-                and path == "object"
-            ):
-                label = Label.ENTITY
-            elif (
-                pronoun
-                or mention.announces
-                or collected
-                or ((plain or (shares and any(path == "to" for path, _ in tree))) and yours)
-            ):
-                label = Label.DATA
-        elif (
-            (
-                path == "subject"
-                and (phrase.is_name or len(verbs.chain) == 1 or verbs.top.dep_ == "conj")
-            )
-            or (shares and path.endswith(("to", "with")))
-            or (path == "by" and phrase.is_name)
-        ):
-            label = Label.ENTITY
-        for item in phrase.siblings if label else ():
-            if label and item.label is Label.OTHER:
-                phrases.relabel(item, label)
-                if item.mention.announces or (item.mention.refers_back and label is Label.DATA):
-                    item.mention.term = (
-                        Term(INFORMATION) if label is Label.DATA else item.mention.term
-                    )
-    if (
-        not objects
-        and phrases.words[-1] == ":"
-        and plain
-        and not any(path == "antecedent" for path, _ in tree)
-    ):
-        tree.append(Arc("object", _the_following(phrases)))
-
-
-def _the_following(phrases: Phrases) -> Phrase:
-    """Stands for the list after "We collect:"."""
-    end = len(phrases.sentence.text)
-    mention = Mention(phrases.sentence, end, end, Label.DATA, Term(INFORMATION), announces=True)
-    phrase = Phrase(len(phrases.words), len(phrases.words), [], mention)
-    phrase.siblings.append(phrase)
-    return phrase
 
 
 def _clause(verbs: Verbs, clause: Clause, roles: dict[str, list[Arc]]) -> Clause | None:
@@ -266,16 +156,23 @@ def _clause(verbs: Verbs, clause: Clause, roles: dict[str, list[Arc]]) -> Clause
     clause.negated = verbs.negated or any(
         phrase.denied for phrase in (*actors, *data[:1], *recipients[:1])
     )
+    if clause.verb == "leave" and not (
+        clause.negated and _STAYS.search(verbs.phrases.text(verbs.last, verbs.last + 4))
+    ):
+        return None
     by_user = bool(actors) and all(phrase.label is Label.USER for phrase in actors)
     to_us = bool(recipients) and all(phrase.mention.term.name == WE for phrase in recipients)
     if by_user:
-        asked = any(
-            verb.lemma_ in ("ask", "require", "request") and verb.tag_ != "VBN"
-            for verb in (verbs.top.head, verbs.chain[-1].head)
-            if verbs.top.dep_ != "conj"
+        asked = (
+            any(
+                verb.lemma_ in ("ask", "require", "request") and verb.tag_ != "VBN"
+                for verb in (verbs.top.head, verbs.chain[-1].head)
+                if verbs.top.dep_ != "conj"
+            )
+            or "must" in verbs.phrases.words[verbs.clause_start : verbs.first]
         )
         if (
-            (clause.negated and not asked)
+            (clause.negated and (not asked or "must" in verbs.phrases.words))
             or ((recipients or _names_recipient(verbs)) and not to_us)
             or clause.sense == "sell"
             or (
@@ -287,7 +184,11 @@ def _clause(verbs: Verbs, clause: Clause, roles: dict[str, list[Arc]]) -> Clause
         if not (asked or to_us) and verbs.tokens[0].tag_ == "VBG":
             return None  # Advice, as in "before providing your data".
         clause.sense = "ask" if asked else "collect"
-    elif verbs.is_conditional or _to_user(verbs, clause):
+    elif (
+        verbs.is_conditional
+        or _to_user(verbs, clause)
+        or (clause.verb in WORDS["addressed"] and not recipients)
+    ):
         return None
     elif (
         clause.verb in WORDS["vague_verbs"]
@@ -303,7 +204,10 @@ def _clause(verbs: Verbs, clause: Clause, roles: dict[str, list[Arc]]) -> Clause
         clause.sense = "ask" if clause.sense == "ask" else "collect"
     sources = having("source")
     if actors and any(p.mention.term.name == WE for p in sources):  # "They receive it from us."
-        clause.action, clause.sense, actors, recipients = "share", "share", sources, actors
+        clause.action, actors, recipients = "share", sources, actors
+        clause.sense = "sell" if clause.verb in ("buy", "purchase") else "share"
+    elif clause.verb in ("buy", "purchase"):
+        return None
     placed = [*actors, *data, *recipients, *(() if clause.negated else sources)]
     clause.qualifiers, excepted = qualify(verbs, placed, clause.negated)
     if means := having("means"):
@@ -319,7 +223,9 @@ def _clause(verbs: Verbs, clause: Clause, roles: dict[str, list[Arc]]) -> Clause
     clause.presupposed = any(arc.path == "antecedent" for arc in roles.get("data", ())) or (
         by_user and clause.sense != "ask"
     )
-    antecedent = any(arc.path == "antecedent" for arc in roles.get("data", ()))
+    antecedent = not verbs.opens_claim and any(
+        arc.path == "antecedent" for arc in roles.get("data", ())
+    )
     vague = (
         clause.action == "share"
         and not recipients
@@ -334,7 +240,7 @@ def _clause(verbs: Verbs, clause: Clause, roles: dict[str, list[Arc]]) -> Clause
         or not verbs.is_plainly_negated
         or (by_user and not (to_us or clause.sense == "ask" or verbs.is_main))
     )
-    clause.indirect |= (
+    in_passing = (
         not clause.negated
         and all(m.term.name == PERSONAL and not m.examples for m in clause.data)
         and bool(ENGLISH.cues["housekeeping"].search(verbs.phrases.sentence.text))
@@ -343,7 +249,7 @@ def _clause(verbs: Verbs, clause: Clause, roles: dict[str, list[Arc]]) -> Clause
     clause.aggregated = bool(
         re.search(r"\b(?:anonymously|in (?:the |an? )?(?:aggregat|anonym|de - identif))", rest)
     )
-    clause.local = not stands_alone(verbs, clause, data, placed)
+    clause.local = in_passing or not stands_alone(verbs, clause, data, placed)
     clause.tree = tuple(
         Branch(path, role, item.label, item.mention.text)
         for role, arcs in roles.items()
@@ -377,4 +283,6 @@ def _to_user(verbs: Verbs, clause: Clause) -> bool:
     if clause.action != "share":
         return False
     following = verbs.phrases.text(verbs.last, verbs.clause_end)
-    return bool(re.match(r"(?:you|users|customers)\b|(?:\S+ ){0,5}?(?:to|with) you\b", following))
+    return bool(
+        re.match(r"(?:you|users|customers)\b(?! ')|(?:\S+ ){0,5}?(?:to|with) you\b", following)
+    )

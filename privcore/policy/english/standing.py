@@ -7,7 +7,8 @@ held against the whole text as contradictions; the others are shown for a person
 import re
 
 from privcore.policy.clauses import Clause
-from privcore.policy.english.phrases import WORDS, Phrase
+from privcore.policy.english.chunks import WORDS
+from privcore.policy.english.phrases import Phrase
 from privcore.policy.english.verbs import Verbs
 from privcore.policy.terms import ABOUT_YOU, INFORMATION, WE, singular
 

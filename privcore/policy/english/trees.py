@@ -74,7 +74,8 @@ def ded_tree(verbs: Verbs) -> list[Arc]:
     arcs += [
         Arc(c.lower_, at[o.i])
         for c in verbs.children
-        if c.dep_ in ("prep", "agent", "dative") and verbs.first < c.i < verbs.clause_end
+        if c.dep_ in ("prep", "agent", "dative")
+        and (verbs.first < c.i < verbs.clause_end or (c.i == 0 and c.lower_ == "to"))
         for o in c.children
         if o.dep_ == "pobj" and o.i in at
     ]
@@ -91,7 +92,51 @@ def ded_tree(verbs: Verbs) -> list[Arc]:
         and at[verbs.top.head.i].label is Label.ENTITY
     ):
         arcs.append(Arc("antecedent", at[verbs.top.head.i]))
+    relative = phrases.text(verbs.clause_start - 3, verbs.clause_start).split()
+    if relative[:1] == [","] and relative[-1] in ("which", "whom") and verbs.clause_start - 4 in at:
+        arcs.append(Arc(relative[1], at[verbs.clause_start - 4].siblings[0]))  # "X, to which we"
+    arcs = _clefted(verbs, arcs) or arcs
     return list(dict.fromkeys(Arc(path, _list_head(phrase, path)) for path, phrase in arcs))
+
+
+def _clefted(verbs: Verbs, arcs: list[Arc]) -> list[Arc]:
+    """An object put first: "Your age is something we never store", "your age we never store"."""
+    phrases = verbs.phrases
+    subject = next((p for path, p in arcs if path == "subject"), None)
+    if not subject or any(path == "object" and p.first == verbs.last for path, p in arcs):
+        return []
+    if re.match(r"(?:one thing|what|something) ", phrases.text(0, 3)) and (
+        link_end := re.match(r"(?:for )?(?:is|are) ", phrases.text(verbs.last, verbs.last + 3))
+    ):
+        after = verbs.last + len(link_end[0].split())
+        verbs.is_clefted = True
+        return [
+            Arc("subject", subject),
+            *(Arc("object", p) for p in phrases.all if p.first == after),
+        ]
+    front = [p for p in phrases.all if p.last <= subject.first and not p.host]
+    topic = next((p for p in front if p.first == 0 and p.label in (Label.DATA, Label.OTHER)), None)
+    if not topic:
+        return []
+    link = phrases.text(topic.siblings[-1].last, subject.first)
+    bare = (
+        topic.label is Label.DATA
+        or topic.mention.owned
+        or any(h.dep_ in ("nsubj", "dobj") for h in topic.heads)
+    )
+    if re.fullmatch(r"(?:is|are) (?:not |n't )?(?:something|nothing|things?)(?: that)?", link) or (
+        bare
+        and verbs.negated
+        and not any(path == "object" for path, _ in arcs)
+        and re.fullmatch(r",?(?: ?(?:though|however) ,)?", link)
+    ):
+        topic.denied |= bool(re.search("not|n't", link))
+        verbs.is_clefted = True
+        return [
+            Arc("object", topic),
+            *(arc for arc in arcs if arc.path not in ("antecedent", "object")),
+        ]
+    return []
 
 
 def _adjacent_name(verbs: Verbs, at: dict[int, Phrase]) -> Phrase | None:
@@ -149,6 +194,14 @@ def _subject(verbs: Verbs) -> Iterator[tuple[str, Token]]:
     ):
         relative = subject.tag_ in ("WDT", "WP") and subject.head.dep_ == "relcl"
         yield path, subject.head.head if relative else subject
+    if (
+        path == "passive subject"
+        and (first := verbs.phrases.all[:1])
+        and verbs.top.dep_ == "ROOT"
+        and not any(c.dep_.startswith("nsubj") for c in verbs.children)
+        and first[0].first == 0
+    ):
+        yield path, verbs.phrases.doc[0]  # The parser has lost it.
 
 
 def _shared_object(verbs: Verbs) -> Iterator[tuple[str, Token]]:
@@ -174,17 +227,31 @@ def _antecedent(verbs: Verbs) -> Iterator[tuple[str, Token]]:
         yield "antecedent", top.head
 
 
+def _aside(verbs: Verbs) -> range:
+    """The tokens of ", with your name attached," between an object and its recipient."""
+    rest = verbs.phrases.text(verbs.last, verbs.clause_end)
+    found = re.search(r", (?:with|by|linked|free|in|on|\w+ly)\b[^,]*,(?= (?:to|with) )", rest)
+    first, last = (len(rest[:at].split()) for at in found.span()) if found else (0, 0)
+    return range(verbs.last + first, verbs.last + last)
+
+
 def _following(verbs: Verbs) -> Iterator[Arc]:
     """Objects and prepositional phrases by position, wherever the parser has hung them."""
     phrases, words = verbs.phrases, verbs.phrases.words
     end, link, objects = verbs.last, "", 0
+    aside = _aside(verbs)
     for phrase in phrases.all:
+        if phrase.first in aside:
+            end = aside.stop
+            continue
         if phrase.first < verbs.last or phrase.first >= verbs.clause_end:
             continue
         gap = (
             re.sub(
-                r"^(?:, (?:among other things|however|for example|\w+ly) ,|(?:your|the|their)$|on"
-                r"|over|out|along|back|away|only|not only|also|either|both|any of|some of|all of"
+                r"^(?:, (?:among other things|however|for example|\w+ly) ,|(?:your|the|their|,)$"
+                r"|on(?: to(?= your|$))?"
+                r"|over|out|along|back|away|neither|only|not only|also|either|both|any of|some of"
+                r"|all of"
                 r"|none of|:|\"|\w+ly| )+(?= |$)",
                 "",
                 phrases.text(end, phrase.first),
@@ -244,6 +311,7 @@ def _following(verbs: Verbs) -> Iterator[Arc]:
             if (
                 first_gap
                 or phrase.label is not Label.DATA
+                or marks[-1] == "to"
                 or through
                 or (objects == 1 and marks == ["with"])
             ):

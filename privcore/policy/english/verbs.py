@@ -6,7 +6,8 @@ from functools import cached_property
 
 from spacy.tokens import Token
 
-from privcore.policy.english.phrases import BEFORE_VERBS, ENGLISH, WORDS, Phrases
+from privcore.policy.english.chunks import BEFORE_VERBS, ENGLISH, WORDS
+from privcore.policy.english.phrases import Phrases
 from privcore.policy.terms import singular
 
 _JOINERS = frozenset(
@@ -61,6 +62,12 @@ _PASSES_DENIAL = frozenset(
     )
 )
 _SUBJECTS = ("nsubj", "nsubjpass", "csubj", "expl")
+_DISOWNS = re.compile(
+    r" is (?:something .*(?:not|n['’]t|never) do|not (?:something|what|part of|our)\b)"
+)
+_OPENS_CLAIM = re.compile(
+    r"(?::|, (?:through|by|to|with|from) (?:which|whom)|\bno (?:time|point|stage) \w+)$"
+)
 _BREAK = re.compile(
     r"; |: |[–—] |(?:, )?\b(?:but(?! also)|however|although|though|whereas|so|because) "
     r"|(?:, (?:and |or )?"
@@ -74,6 +81,7 @@ class Verbs:
 
     phrases: Phrases
     tokens: list[Token]
+    is_clefted: bool = False  # "X is something we never store" is a main clause all the same.
 
     @property
     def first(self) -> int:
@@ -147,9 +155,11 @@ class Verbs:
     @cached_property
     def negated(self) -> bool:
         words, phrases = self.phrases.words, self.phrases
-        if _directly_negated(self.tokens[0], words):
+        if self.is_disowned or _directly_negated(self.tokens[0], words):
             return True
-        if words[self.last : self.last + 2] == ["no", "access"]:
+        if words[self.last : self.last + 2] == ["no", "access"] or re.search(
+            r"^neither\b|\bneither (?:to|with)\b", phrases.text(self.last, self.clause_end)
+        ):
             return True
         opening = re.split(r"[;:]", phrases.text(self.clause_start - 6, self.clause_start))[-1]
         inverted = re.search(r"(?:will|do|does|shall|is|are|would|have|has)$", opening)
@@ -175,15 +185,38 @@ class Verbs:
         top = self.chain[-1]
         return (
             top.dep_ == "ccomp"
-            and top.tag_ == "VB"
+            and top.tag_ in ("VB", "VBP")
             and top.head.lemma_
             in ("allow", "permit", "let", "require", "ask", "enable", "authorize")
             and _directly_negated(top.head, words)
         )
 
     @cached_property
+    def is_disowned(self) -> bool:
+        """ "Selling your data is something we never do." """
+        return self.first == 0 and bool(_DISOWNS.search(self.phrases.sentence.text))
+
+    @cached_property
+    def opens_claim(self) -> bool:
+        """Whether the words before it start a claim, wherever the parser has hung the verb."""
+        phrases = self.phrases
+        return bool(
+            _OPENS_CLAIM.search(phrases.text(self.clause_start - 6, self.clause_start))
+            or phrases.text(self.first - 2, self.first) == ", which"
+            or re.match(r"at no \w+ (?:is|are|will) ", phrases.text(0, self.first))
+            or (
+                self.pronoun
+                and phrases.words[0] in ("after", "when", "once", "before")
+                and self.pronoun.i > 2
+                and self.top.dep_ != "relcl"
+            )
+        )
+
+    @cached_property
     def is_main(self) -> bool:
         """Whether this is what the sentence claims, and not a clause inside that."""
+        if self.is_clefted or self.is_disowned or self.opens_claim:
+            return True
         top = self.chain[-1]
         while top.dep_ == "conj" and top.head.pos_ in ("VERB", "AUX"):
             top = top.head
@@ -199,7 +232,11 @@ class Verbs:
                 marks & {"although", "though", "while", "because", "as", "since", "so"}
             ) or (self.pronoun is not None and not marks)
         return top.dep_ in ("ROOT", "conj", "parataxis", "dep") or (
-            top.dep_ != "relcl" and self.pronoun is not None
+            self.pronoun is not None
+            and (
+                top.dep_ != "relcl"
+                or any(c.dep_ == "dobj" and c.i > self.first for c in self.children)
+            )
         )
 
     @cached_property
@@ -269,6 +306,9 @@ def verb_groups(phrases: Phrases) -> list[Verbs]:
             p.first <= token.i < p.last - 1
             for p in phrases.all
             if token.tag_ == "VBG" or token.lower_ in WORDS["aggregated"]
+        ) or any(
+            p.first < token.i < p.last and doc[token.i - 1].pos_ != "CCONJ" and token.tag_ == "VBZ"
+            for p in phrases.all
         ):
             continue
         previous = groups[-1] if groups else None

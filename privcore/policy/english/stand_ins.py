@@ -1,0 +1,82 @@
+"""Show the parser a plain verb where it would take "exchanges" or "license" for a noun."""
+
+from spacy.tokens import Doc
+
+from privcore.policy.terms import singular
+from privcore.policy.vocabulary import vocabulary
+
+_VERBS = vocabulary("english").verbs.keys()
+_BEFORE = frozenset(("we", "not", "n't", "never", "neither", "may", "will", "shall", "does"))
+_JOINERS = frozenset((",", "or", "and", "nor", "/", "and/or", "otherwise"))
+_FINITE = frozenset(
+    (
+        "is",
+        "are",
+        "was",
+        "were",
+        "be",
+        "may",
+        "will",
+        "can",
+        "do",
+        "does",
+        "have",
+        "has",
+        "we",
+        "you",
+    )
+)
+_SURE = frozenset(
+    (
+        "collect",
+        "disclose",
+        "sell",
+        "use",
+        "provide",
+        "have",
+        "make",
+        "go",
+        "need",
+        "give",
+        "receive",
+        "get",
+    )
+)
+
+
+def stand_ins(doc: Doc) -> dict[int, str]:
+    """For each token that must be a verb, and may not look like one, the word to show."""
+    words = [token.lower_ for token in doc]
+    found: dict[int, str] = {}
+    for i, word in enumerate(words[1:-1], 1):
+        if word in _VERBS and words[i - 1] in _BEFORE:
+            listed = _listed_verbs(words, i)
+            found |= {j: "disclose" for j in listed if len(listed) > 1 and words[j] not in _SURE}
+        elif (
+            word.endswith("s") and singular(word) in _VERBS - _SURE and _follows_name(doc, words, i)
+        ):
+            found[i] = "discloses"
+    return found
+
+
+def _listed_verbs(words: list[str], first: int) -> list[int]:
+    found = [first]
+    for i in range(first + 1, len(words)):
+        if words[i] in _VERBS and words[i - 1] in _JOINERS:
+            found.append(i)
+        elif words[i] not in _JOINERS:
+            break
+    return found
+
+
+def _follows_name(doc: Doc, words: list[str], i: int) -> bool:
+    """ "The Foundation exchanges donor names" has no other verb."""
+    return (
+        i < 5
+        and doc[i].is_lower
+        and all(token.is_title for token in doc[:i])
+        and (i > 1 or words[i + 1] in ("your", "no", "personal"))
+        and doc[i + 1].is_alpha
+        and words[i + 1] not in (*_JOINERS, "of", "to", "for", "from", "in", "with", "that")
+        and _FINITE.isdisjoint(words[: i + 4])
+    )
