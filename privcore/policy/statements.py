@@ -13,7 +13,8 @@ from privcore.policy.vocabulary import Vocabulary
 
 VAGUE = (INFORMATION, ABOUT_YOU)
 _PRONOUN = re.compile(
-    r"(?i)(?:\b(?:it|them|they|this|that|these|those|both|any|latter|same)|^其|^它们?|^[他她]们"
+    r"(?i)(?:\b(?:it|them|they|this|that|these|those|both|any|latter|same)|^其|^它们?|^[二两]者"
+    r"|^[他她]们"
     r"|^对方)$"
 )
 _LOOK_BACK = 2  # Sentences, for "this information".
@@ -229,6 +230,8 @@ class _Context:
                 [m for top in clause.recipients for m in top.with_examples()], THIRD_PARTY
             )
         ]
+        if listed and clause.negated and any(m.announces for m in clause.recipients):
+            return  # "Not with the following third parties" denies only those in its list.
         parties = [
             (a, r) for a in actors for r in (recipients if clause.action == "share" else [a])
         ]

@@ -3,28 +3,33 @@
 import re
 from dataclasses import replace
 
-from privcore.policy.chinese.phrases import CUES, noun_list
+from privcore.policy.chinese.phrases import CUES, PERSON, noun_list
 from privcore.policy.clauses import Clause, Mention, Qualifiers
 from privcore.policy.sentences import Sentence
 from privcore.policy.terms import WE, Label
 
-_EXCEPTED = re.compile(r"除了?(?!非)(.{2,40}?)(?:以外|之外|外)")
+_EXCEPTED = re.compile(r"(?:除了?(?!非)|^(?=[^，除]{2,12}[以之]外的))(.{2,40}?)(?:以外|之外|外)")
+_MASKED = re.compile(
+    r"，(?:这|该|此|上述|数据)[^，。]{0,10}(?:匿名|汇总|脱敏|无法(?:识别|对应|反推))"
+)
 _PURPOSE = re.compile(
     r"(?:[出基]于|为了?)[^，。；]{1,20}?(?:目的|用途|需要)|(?:用于|用以|以便|为了)[^，。；]+|(?:^"
     r"|(?<=[，；]))为[^，。；]+"
 )
 _CONDITION = re.compile(
-    r"(?:^|(?<=[，；]))(?:但|且)?(?:(?:如果|如(?!下)|若|倘若|一旦|当)[^，。；]+"
+    r"(?:^|(?<=[，；]))(?:但|且)?(?:(?:如果|如(?!下)|若|倘若|假如|万一|一旦|当"
+    r"|[^，。；]{2,6}(?:如[告有果]|一旦|若))[^，。；]+"
     r"|[^，。；]{2,40}(?:时|后|之前|期间|过程中|情况下|状态下|模式下)(?=[，,]|我们))"
 )
 _ALWAYS = re.compile(
-    r"任何|无论|不论|全部|整个|所有|^在?您?使用(?:本|我们的?)(?:产品|服务|应用|软件|App"
+    r"任何|无论|不论|全部|整个|所有|^在?您?使用(?:本|我们的?)(?:产品|服务|应用|软件|系统|平台"
+    r"|游戏|App"
     r"|网站)的?(?:时|期间|过程中)$",
     re.I,
 )
 _OWNED = re.compile(
-    r"(?:任何|有关|关于|涉及|与)?(?:您|你|用户|客户|会员|患者|学生|其|本人"
-    r"|.{1,2}[人者员客])(?:[^的无外]{0,4}|在本[^的]{2,8})的?(?:任何|全部|所有)?|任何|"
+    rf"(?:任何|有关|关于|涉及|与)?(?:(?:{PERSON}|用户)(?:[^的无外]{{0,4}}|在本[^的]{{2,8}})的?"
+    rf"|(?:能够?|可以?)识别[^的]{{1,8}}的)?(?:任何|全部|所有)?"
 )
 
 
@@ -59,7 +64,8 @@ def qualify(
         else "",
         scope=_scope(sentence, clause, start, verbs) if clause.negated and not excepted else "",
     )
-    return replace(clause, qualifiers=qualifiers, excepted=excepted)
+    masked = bool(_MASKED.match(text, end)) and not clause.negated
+    return replace(clause, qualifiers=qualifiers, excepted=excepted, aggregated=masked)
 
 
 def _excepted(sentence: Sentence, clause: Clause, start: int, end: int) -> list[Mention]:
@@ -79,16 +85,27 @@ def _excepted(sentence: Sentence, clause: Clause, start: int, end: int) -> list[
 def _scope(sentence: Sentence, clause: Clause, start: int, verbs: re.Match[str]) -> str:
     """What is left of a denial once its roles and its emphasis are taken away."""
     text = sentence.text
-    denial = CUES["denial"].search(text, start, verbs.start())
-    after = denial.end() if denial else verbs.start()
+    after = max(
+        (m.end() for m in CUES["denial"].finditer(text, start, verbs.start())),
+        default=verbs.start(),
+    )
     if hedge := CUES["hedge"].search(text, start, verbs.start()):
         return str(hedge[0])
     first = clause.data[0]
     marker = max(text.rfind(word, start, first.start) for word in "将把")
     modifier = text[verbs.end() if first.start >= verbs.end() else marker + 1 : first.start]
-    if first.start >= after and not first.announces and not _OWNED.fullmatch(modifier):
+    modifier = modifier.strip("“「")
+    if (
+        first.start >= after
+        and not (first.announces or first.refers_back)
+        and not _OWNED.fullmatch(modifier)
+    ):
         return f"{modifier}{first.text}"
-    between = re.sub(r"[将把向与].*", "", text[after : verbs.start()])
+    between = re.sub(
+        r"(?:[将把向与同跟被给让]|(?<!理)由).*|从我们.*|(?<!理)(?:[^、理]{2}[、或])+$",
+        "",
+        text[after : verbs.start()],
+    )
     if CUES["general"].sub("", between):
         return between
     for recipient in clause.recipients[:1]:

@@ -1,31 +1,37 @@
 """From Chinese sentences to clauses."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 
 from privcore.policy.chinese.clauses import find_clauses
 from privcore.policy.chinese.phrases import CUES, EXAMPLES, definitions_in, noun_list
+from privcore.policy.chinese.subjects import Owner, find_owner
 from privcore.policy.clauses import Branch, Clause, Mention, Reading
 from privcore.policy.sentences import Sentence
-from privcore.policy.terms import THIRD_PARTY, Label, Term, lexicon
+from privcore.policy.terms import THIRD_PARTY, Label, Term
 
-_CALLED_WE = re.compile(r"([\u3400-\u9fffA-Za-z0-9]{2,20})[”」]?[（(][^）)]{0,40}?[“\"「]?我们")
-_ACTING = re.compile(
-    r"(?:^|[。\n，；])([\u3400-\u9fffA-Za-z]{2,8}?)(?:在任何时候|郑重|对在)?(?:都|均)?(?:不会"
-    r"|绝不|承诺|深知|可能会|将会|会|对在)"
-)
 _FIELD = re.compile(r"([^，。：:]{2,14})[:：]\s*(?=\S)")
 _OPENS_LIST = re.compile(
     r"(?:(?:信息|数据|内容|资料|第三方|伙伴|机构|SDK)(?:类型|种类)?(?:主要|可能)?(?:包括|如下"
     r"|有)?(?:但不限于)?|收集|获取|采集|包括)[：:]$"
+)
+_NAMED_FIRST = re.compile(
+    r"(?:[^，。“]{0,10}?(?:所[称指说]的?|中的|[：:])"
+    r"|[^。“]{0,12}(?=“))?[“「]?([^，。“”：:]{2,12}?)[”」]?[，,：:]?"
+    r"(?:是指|系指|指的是|的意思是|是对(?=.*[总统]称)|指(?![纹标定导示南引令])|即(?![时使可将])"
+    r"|(?<=[”」，])(?=涵盖|包[括含]))"
+)
+_NAMED_LAST = re.compile(
+    r"[，,（(]?(?:以下)?(?:统称|合称|称为|称作|叫作|叫做)为?[“「]?([^，。“”）)]{2,12}(?:信息|数据"
+    r"|资料|记录"
+    r"|档案))[”」]?"
 )
 _FIELD_REACH = 8  # Lines for which "SDK名称：…" says who the following fields are about.
 
 
 def read(text: str, sentences: Sequence[Sentence]) -> list[Reading]:
     """A reading for each sentence."""
-    owner = _owner(text)
+    owner = find_owner(text)
     partner: Mention | None = None
     readings = []
     for sentence in sentences:
@@ -48,24 +54,6 @@ def read(text: str, sentences: Sequence[Sentence]) -> list[Reading]:
         else:
             readings.append(_read(sentence, owner))
     return readings
-
-
-def _owner(text: str) -> re.Pattern[str]:
-    """Matches "we", and the names by which the policy calls its owner."""
-    names = {
-        re.sub("(?:科技|网络|信息|技术|股份|有限|公司)+$", "", name)[-6:]
-        for name in _CALLED_WE.findall(text[:3000])
-    }
-    acting = Counter(
-        name
-        for name in _ACTING.findall(text)
-        if not re.search("[您我的们将不可能该这其此并也]|信息|数据|第三方|合作|网站|机构|商$", name)
-        and not lexicon(Label.ENTITY).exact(name)
-    )
-    names |= {name for name, count in acting.most_common(1) if count > 2 or len(text) < 1500}
-    return re.compile(
-        "|".join([CUES["we"].pattern, *(re.escape(name) for name in names if len(name) > 1)]), re.I
-    )
 
 
 def _partner(sentence: Sentence, start: int) -> Mention:
@@ -92,20 +80,33 @@ def _field(sentence: Sentence, field: re.Match[str], partner: Mention) -> Readin
     return Reading(sentence, data, [clause] if data else [], list(definitions_in(data)))
 
 
-def _read(sentence: Sentence, owner: re.Pattern[str]) -> Reading:
+def _read(sentence: Sentence, owner: Owner) -> Reading:
     text = sentence.text
     clauses = list(find_clauses(sentence, owner))
     mentions = list(
-        dict.fromkeys(m for clause in clauses for m in (*clause.data, *clause.recipients))
+        dict.fromkeys(
+            m for clause in clauses for m in (*clause.data, *clause.actors, *clause.recipients)
+        )
     )
-    if not clauses and (sentence.lead_in or sentence.header is not None or EXAMPLES.search(text)):
+    if defined := _defined(sentence):
+        mentions += defined
+    elif not clauses and (sentence.lead_in or sentence.header is not None or EXAMPLES.search(text)):
         mentions = _listed(sentence)
+    elif not clauses:  # A later "这些信息" may mean these.
+        parts = re.finditer("[您你]家?的[^，。；]+|(?<=提交|提供)[^，。；]+", text)
+        mentions = [
+            m
+            for part in parts
+            for m in noun_list(
+                sentence, *part.span(), Label.DATA, sure=part[0][0] in "您你" and len(part[0]) < 16
+            )
+        ]
     reading = Reading(sentence, mentions, clauses, list(definitions_in(mentions)))
     reading.carves_out = bool(CUES["carve_out"].search(text))
     leads = not clauses or any(m.announces or m.end > len(text) - 8 for m in mentions)
     if (
         leads
-        and _OPENS_LIST.search(text)
+        and (_OPENS_LIST.search(text) or (text[-1] in "：:" and any(m.announces for m in mentions)))
         and not re.search("(?:以下|下列|如下).{0,4}(?:情[况形]|目的|用途|方式|途径|场景)", text)
     ):
         recipients = any(
@@ -119,25 +120,41 @@ def _read(sentence: Sentence, owner: re.Pattern[str]) -> Reading:
     return reading
 
 
+def _defined(sentence: Sentence) -> list[Mention]:
+    """A term that the sentence defines, with what it covers as its examples."""
+    text = sentence.text
+    if named := _NAMED_LAST.search(text):
+        span = text.find("把", 0, named.start()) + 1, named.start()
+    elif named := _NAMED_FIRST.match(text):
+        cue = re.search("包括但不限于|包括|包含|涵盖|例如|比如|如(?!果)", text[named.end() :])
+        span = named.end() + (cue.end() if cue else 0), len(re.sub("的[总统]称。?$", "", text))
+        span = span if cue or "、" in text[named.end() :] else (0, 0)
+    else:
+        return []
+    label = (
+        Label.ENTITY
+        if named[1].endswith(("单位", "伙伴", "方", "机构", "公司", "商"))
+        else Label.DATA
+    )
+    terms = noun_list(sentence, *named.span(1), label, sure=True)[:1]
+    examples = noun_list(sentence, *span, label, sure=True)
+    quoted = text[named.end(1) : named.end(1) + 1] in ("”", "」")
+    if not any(m.term.known or m.term.parent for m in (*terms, *examples)) and not (
+        quoted and len(examples) > 1
+    ):
+        return []
+    for term in terms:
+        term.examples = examples
+    return terms
+
+
 def _listed(sentence: Sentence) -> list[Mention]:
-    """The mentions in a definition, a list item or a table cell."""
+    """The mentions in a list item or a table cell."""
     text = sentence.text
     if sentence.header is not None and CUES["recipient_column"].search(sentence.header):
         return [_partner(sentence, 0)]
-    if defined := re.match(
-        r"(?:.{0,8}所称的?|.{0,8}所指的?)?[“「]?([^，。“”]{2,12}?)[”」]?[，,：:]?(?:是指|系指"
-        r"|指的是|指)",
-        text,
-    ):
-        cue = re.search("包括但不限于|包括|例如|比如|如(?!果)", text[defined.end() :])
-        terms = noun_list(sentence, *defined.span(1), Label.DATA)
-        if terms and cue:
-            terms[0].examples = noun_list(
-                sentence, defined.end() + cue.end(), len(text), Label.DATA, sure=True
-            )
-        return terms
     start = found.end() if (found := re.match(".{0,8}所[称指]的?", text)) else 0
-    short = len(text) < 12 and not sentence.is_heading and bool(sentence.lead_in)
+    short = len(text) < 14 and not sentence.is_heading and bool(sentence.lead_in)
     if sentence.lead_in and len(text) > 25 and re.search("[会将]|我们|您可", text):
         return []  # An item that is a sentence of its own.
     mentions = noun_list(sentence, start, len(text), Label.DATA) or noun_list(

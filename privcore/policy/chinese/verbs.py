@@ -2,18 +2,19 @@
 
 import re
 
-from privcore.policy.chinese.phrases import CHINESE, CUES, EXAMPLES
+from privcore.policy.chinese.phrases import CHINESE, CUES, EXAMPLES, PERSON
 from privcore.policy.terms import Label, lexicon
 
 VERB = "|".join(sorted(CHINESE.verbs, key=len, reverse=True))
 VERBS = re.compile(
     rf"(?:{VERB})(?:(?:、|/|和/或|或者|或|和|及|以及|与|并)(?:以其他方式|以任何方式|对外|加密"
-    rf"|自动|向第三方)?(?:{VERB}|加工|交易|交换|分析|篡改|毁损))*"
+    rf"|自动|向第三方)?(?:{VERB}|加工|交易|交换|分析|篡改|毁损|核验|比对|整理|复制|查看|核对"
+    r"|汇总))*"
 )
 _NOT_A_VERB = re.compile(
-    "的|过的|到的|时|后|前|过程|期间|者|商|方(?!式)|服务(?!器)|功能|目的|期限|方式|场景|规则|情况|行为|权|地点|范围|中"
+    "的(?![。，]|$)|过的|到的|时|后|前|过程|期间|者|商|方(?!式)|服务(?!器)|功能|目的|期限|方式|场景|规则|情况|行为|权|地点|范围|中"
 )
-_LEADS_TO_VERB = re.compile("[并且会将把向与跟再后时以来需要须可不供由均被]|我们|或$")
+_LEADS_TO_VERB = re.compile("[并且会将把向与跟再后时以来需要须可不供由均被也]|我们|或$")
 _SUPPOSES = re.compile(
     r"[\W\d]*(?:但|且|而)?(?:如果|如(?!下)|若|倘若|假如|假使|假设|万一|一旦|除非|当(?=我们不))"
 )
@@ -33,7 +34,9 @@ def verb_groups(text: str, start: int, stop: int) -> list[re.Match[str]]:
         nested = (
             (groups or in_list) and item and not _LEADS_TO_VERB.search(item) and group[0] != "用于"
         )
-        if not nested and _is_verb(text, group, start):
+        bracket = re.search("[（(]([^）)]*)$", text[start : group.start()])
+        aside = bracket and not re.search("我们|[会将不]", bracket[1])
+        if not (nested or aside) and _is_verb(text, group, start):
             groups.append(group)
     return groups
 
@@ -63,12 +66,23 @@ def is_asserted(
 
 def _is_verb(text: str, group: re.Match[str], start: int) -> bool:
     first, last = group.span()
-    if (
-        text[last : last + 1] == "的"
+    if text[last : last + 1] == "的" and text[last + 1 : last + 2] not in (
+        "。",
+        "，",
+        "",
     ):  # "我们收集的信息包括…" states it; "您提供的信息" only names it.
         return bool(
             re.match("的[^，]{0,8}(?:包括|包含|有[:：]|如下|[:：])", text[last:])
         ) and group[0] not in ("使用", "处理", "访问")
+    if group[0] == "给":  # A verb only in "把X给Y" and "不会给Y", with no other verb to come.
+        later = VERBS.search(re.split("[，。；]", text[last:])[0])
+        return (
+            not later
+            and not (VERBS.search(text, start, first) and "不" not in text[first - 2 : first])
+            and bool(re.search("把.{2}|不会?$", text[start:first]))
+        )
+    if group[0] == "卖":
+        return bool(re.search("(?:不会?|拿去)$", text[start:first]))
     data = lexicon(Label.DATA)
     in_term = any(
         data.exact(text[max(first - n, start) : last]) for n in (2, 3, 4) if first - n >= start
@@ -77,14 +91,26 @@ def _is_verb(text: str, group: re.Match[str], start: int) -> bool:
         and any(data.exact(text[first : last + n]) for n in (2, 3, 5))
         and text[first - 1] in "、的和及"
     )
-    nominal = text[first - 1 : first] in ("的", "、", "/") or (
-        group[0] == "记录" and not re.search("[会动将要并们不时]$", text[:first])
+    listed = re.search(
+        "[不会将既](?:[^、，的]{2}、)+$", text[start:first]
+    )  # "不会查看、复制、收集"
+    nominal = (
+        (text[first - 2 : first] in ("资产", "非法", "授权") and group[0] in ("转让", "使用"))
+        or (text[first - 1 : first] in ("的", "、", "/") and not listed)
+        or (
+            group[0] == "记录"
+            and not (
+                listed
+                or re.search("[会动将要并们不时只仅]$|被.{0,6}$", text[:first])
+                or re.match(f"[您你其]|{PERSON}的", text[last:])
+            )
+        )
     )
     within_np = bool(
         re.match(r"[^，、（(的]{0,8}(?:时|过程中|中|期间)(?:所?[^，、的]{2,4})?的", text[last:])
     ) and group[0] in ("使用", "访问", "提供", "存储", "保存")
     named = re.match(
-        "(?:[和及或并]..|发布)的|(?:[您你]授权)?或[^，、的]{2,8}的|哪些|什么|SDK|[^，。]{0,24}的(?:情况|情形|规则|方式|目的|行为|做法|(?:授权)?范围|权利|前提|过程|合法性)",
+        "(?:[和及或并]..|发布)的|(?:[您你]授权)?或[^，、的]{2,8}的|哪些|什么|[^，。]{0,8}等(?:行为|交易)|策略|清单|/(?!或)|SDK|[^，。]{0,24}的(?:情况|情形|规则|方式|目的|行为|做法|(?:授权)?范围|权利|前提|过程|合法性)",
         text[last:],
     ) or text[first - 1 : first + 2] in ("间接收", "直接收")
     return not (named or in_term or nominal or within_np or _NOT_A_VERB.match(text, last))

@@ -27,11 +27,10 @@ def label_by_position(verbs: Verbs, tree: list[Arc]) -> None:
                 if label is Label.DATA and (item.mention.announces or item.mention.refers_back):
                     item.mention.term = Term(INFORMATION)
     # "Our income comes from selling X" has no subject, and needs none.
-    if (
-        verbs.top.dep_ == "pcomp"
-        and "our" in phrases.words[: verbs.first]
-        and not any(path == "subject" and p.label is not Label.OTHER for path, p in tree)
-    ):
+    gerund = verbs.is_disowned or (
+        verbs.top.dep_ == "pcomp" and "our" in phrases.words[: verbs.first]
+    )
+    if gerund and not any(path == "subject" and p.label is not Label.OTHER for path, p in tree):
         tree.append(Arc("subject", _unspoken(phrases, Label.ENTITY, WE)))
     has_data = any(path in (*_OBJECTS, "antecedent") and p.label is Label.DATA for path, p in tree)
     opens_list = phrases.words[-1] == ":" and (

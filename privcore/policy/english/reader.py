@@ -63,6 +63,8 @@ def _lowered(text: str) -> str:
 
 def _borrowed(sentence: Sentence) -> str:
     """After "We will never:", the item "sell your data" needs that subject and denial."""
+    if _BARE_DENIAL.match(sentence.text):
+        return "The following data is "
     lead = (
         sentence.lead_in and sentence.header is None and _OPENS_VERBS.search(sentence.lead_in.text)
     )
