@@ -57,6 +57,7 @@ _DOING = {
 _NOT_COMMERCIAL = frozenset(
     (WE, "government", "researcher", "charity", "school", "public", "other user", "affiliate")
 )
+_THEIRS = re.compile(r"\b(?:their|own)\b|其自")
 _SHORT = 1500  # Characters.
 _MOST_A_DENIAL = 25  # Of each kind.
 
@@ -119,6 +120,8 @@ class Judge:
         """Bare "information" says too little to clash, unless all of it is denied."""
         if denial.data in VAGUE:
             above = self.data.ancestors(term)
+            if term == denial.data == ABOUT_YOU:
+                return "same"
             about_people = (
                 (PERSONAL if denial.qualifiers.scope else ABOUT_YOU) in above
                 and NON_PERSONAL not in above
@@ -201,8 +204,15 @@ class Judge:
             return f"The denial is only for a purpose: “{denied.purpose}”."
         if denied.condition and not _repeats(stated.condition, denied.condition, self.words):
             return f"The denial has a condition: “{denied.condition}”."
-        if denied.scope and not _repeats(positive.sentence.quoted, denied.scope, self.words):
+        whole = self._short and self.words.cues["whole"].search(denied.scope)
+        if (
+            denied.scope
+            and not whole
+            and not _repeats(positive.sentence.quoted, denied.scope, self.words)
+        ):
             return f"The denial is limited: “{denied.scope}”."
+        if stated.scope:
+            return f"This is limited (“{stated.scope}”)."
         if stated.consent:
             return f"This depends on the user's choice (“{stated.consent}”)."
         if stated.exception:
@@ -216,7 +226,11 @@ class Judge:
         if denial.sense == "store" and positive.verb in ("log", "record"):
             return True
         if denial.sense == "collect" and positive.sense == "use":
-            return self._short and TRACKER not in self.data.ancestors(positive.data)
+            return (
+                self._short
+                and denial.verb in ("collect", "gather")
+                and TRACKER not in self.data.ancestors(positive.data)
+            )
         return positive.sense in _BREAKS[denial.sense]
 
     def _doubt(self, positive: Statement, denial: Statement) -> str:
@@ -224,6 +238,10 @@ class Judge:
             return "One of the sentences only mentions this in passing."
         if not self._short and (denial.local or positive.local):
             return "One of the sentences leans on its passage, so read both in their places."
+        if not self._short and any(
+            e.source == "guess" for e in self.data.path(positive.data, denial.data)
+        ):
+            return "The link between the terms is a guess from their wording."
         # "Billing information, such as your name" does not make every name financial.
         path = self.data.path(positive.data, denial.data)
         if not self._short and any(
@@ -241,8 +259,10 @@ class Judge:
 
     def _same_purpose(self, positive: Statement, purpose: str) -> bool:
         marketing = self.words.cues["marketing"].search
-        if marketing(purpose) and not re.search(r"\b(?:their|own)\b", purpose):
-            return bool(marketing(positive.qualifiers.purpose))
+        if marketing(purpose):  # A partner's own marketing is not the owner's.
+            stated = positive.qualifiers.purpose
+            theirs = _THEIRS.search(purpose) or not self._short
+            return bool(marketing(stated) and (not theirs or _THEIRS.search(stated)))
         return _repeats(positive.qualifiers.purpose, purpose, self.words)
 
 
@@ -256,7 +276,11 @@ def _distinct(statements: Iterable[Statement]) -> Iterable[Statement]:
 
 def _repeats(text: str, limit: str, words: Vocabulary) -> bool:
     """Whether a sentence has the words that limit a denial, and so falls within it."""
-    if words.cues["hedge"].search(limit) or words.cues["pointer"].search(limit):
+    if (
+        words.cues["hedge"].search(limit)
+        or words.cues["pointer"].search(limit)
+        or re.search(r"\b(?:not|no|than)\b", limit)
+    ):
         return False
     if HAN.search(limit):
         return limit in text

@@ -186,14 +186,15 @@ class _Context:
             replace(clause, qualifiers=replace(clause.qualifiers, **changes)) if changes else clause
         )
 
-    def _under_topic(self, sentence: Sentence) -> bool:
+    def _under_topic(self, sentence: Sentence, *, broad: bool) -> bool:
         at = self.position[sentence]
         before = [
             r.sentence.text
             for r in self.readings[max(at - 1, 0) : at]
             if r.sentence.heading == sentence.heading
         ]
-        return any(map(self.words.cues["topic"].search, (sentence.heading, *before)))
+        passage = (sentence.heading, *before) if broad else before
+        return any(map(self.words.cues["topic"].search, passage))
 
     def statements(self, sentence: Sentence, clause: Clause) -> Iterator[Statement]:
         yield from self._product(sentence, clause)
@@ -271,8 +272,7 @@ class _Context:
                 or mention.refers_back
                 or (
                     clause.negated
-                    and meant.term.name in (*VAGUE, PERSONAL)
-                    and self._under_topic(sentence)
+                    and self._under_topic(sentence, broad=meant.term.name in (*VAGUE, PERSONAL))
                 ),
                 qualifiers=qualifiers,
                 sentence=sentence,

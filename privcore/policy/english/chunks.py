@@ -123,6 +123,13 @@ class Chunker(Tokens):
                 if not self._bridges(first, last, start):
                     break
                 last = stop
+            while (
+                last + 1 < len(self.doc)
+                and self.words[last] == "-"
+                and not (self.doc[last - 1].whitespace_ or self.doc[last].whitespace_)
+                and last + 1 not in taken
+            ):
+                last += 2  # "e-mail"
             if last not in taken and self._is_last_noun(first, last):
                 last += 1
             while first > end and first - 1 not in taken and self._is_modifier(first - 1):
@@ -186,12 +193,25 @@ class Chunker(Tokens):
                 and word not in ENGLISH.verbs
                 and doc[i + 1].pos_ == "NOUN"
             )
+        if (
+            doc[i].tag_ == "VBG"
+            and i
+            and doc[i - 1].lemma_ in ENGLISH.verbs
+            and doc[i - 1].pos_ == "VERB"
+        ):
+            return doc[i + 1].pos_ == "NOUN" and doc[i - 1].lemma_ not in (
+                "keep",
+                "go",
+            )  # "report counselling visits"
         head = next((t for t in doc[i + 1 : i + 4] if t.tag_ == "NNS"), None)
         return (
             self.text(i - 1, i) == "to"
             and doc[i].pos_ == "VERB"
             and doc[i + 1].tag_ in ("NN", "NNS")
-            and doc[i].lemma_ not in WORDS["aims"]
+            and (
+                doc[i].lemma_ not in WORDS["aims"]
+                or bool(lexicon(Label.ENTITY).exact(self.text(i, i + 2)))
+            )
             and head is not None
             and (
                 is_person(head.lower_)
@@ -309,7 +329,11 @@ class Chunker(Tokens):
 
     def _are_compounds(self, first: int, joiner: int, last: int) -> bool:
         """ "Account number and mouse movements" are two things; "name and address data" is one."""
-        return joiner - first > 1 and self.doc[joiner - 2].pos_ == "NOUN" and last - joiner > 2
+        return (
+            joiner - first > 1
+            and self.doc[joiner - 2].pos_ in ("NOUN", "VERB")
+            and last - joiner > 2
+        )
 
     def _known(self, first: int, last: int) -> bool:
         text = self.doc[first:last].text

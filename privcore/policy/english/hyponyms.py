@@ -294,7 +294,8 @@ def _defined(phrases: Phrases, before: list[Phrase], at: int) -> Phrase | None:
         quoted = after.startswith('"')
         if (
             re.match(
-                r'(?:" )?(?:[,(] )?(?:means|meaning|we mean|refers to|is defined as|includes|covers'
+                r'(?:" )?(?:[,(] )?(?:means|meaning|we mean|refers to|is defined as|includes'
+                r"|covers?"
                 r"|shall|are to)\b",
                 after,
             )
@@ -321,7 +322,7 @@ def _called(
     listed = named[-1]
     link = phrases.text(listed[-1].last, name.first)
     we_call = link in ('"', 'as "') and re.search(
-        r"we (?:call|refer to)$", phrases.text(0, listed[0].first)
+        r"we (?:call|refer to|treat|regard|class)$", phrases.text(0, listed[0].first)
     )
     if listed[0].label is Label.ENTITY or not (we_call or _CALLED.fullmatch(link)):
         return []

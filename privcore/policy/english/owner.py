@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from privcore.policy.english.chunks import WORDS
+from privcore.policy.english.chunks import ENGLISH, WORDS
 from privcore.policy.english.phrases import Phrase, Phrases
 from privcore.policy.ontology import shipped
 from privcore.policy.terms import WE, Label, Term, is_person, lexicon, singular
@@ -102,6 +102,7 @@ def _mark_descriptions(text: str, sentences: Sequence[Phrases]) -> None:
             words = phrases.words[phrase.first : phrase.last]
             if not (
                 _acts(phrase)
+                or words == ["it"]
                 or phrases.text(phrase.first - 1, phrase.first + 1)
                 in ("by the", "by this", "by our")
                 or (
@@ -183,7 +184,7 @@ def _likeliest(text: str, sentences: Sequence[Phrases]) -> set[str]:
     """The name most often mentioned among those that act, unless it is known as someone else's."""
     acting: dict[str, set[str]] = {}
     short = len(text) <= _SHORT_POLICY
-    denying = set[str]()
+    denying, counts = set[str](), Counter(re.findall(r"\w+", text.lower()))
     for phrases in sentences:
         for phrase in phrases.all:
             acts = (
@@ -220,6 +221,7 @@ def _likeliest(text: str, sentences: Sequence[Phrases]) -> set[str]:
                 and _key(phrase)
                 and phrase.mention.term.name != WE
                 and not _INDEPENDENT.search(phrases.sentence.text)
+                and not (short and re.search(f'["“]{re.escape(name)}.?["”]', text))
             ):
                 term = lexicon(Label.ENTITY).term(name)
                 famous = "named" in shipped(Label.ENTITY).ancestors(term.name)
@@ -231,7 +233,11 @@ def _likeliest(text: str, sentences: Sequence[Phrases]) -> set[str]:
                         or _PROMISES.search(phrases.text(phrase.last, phrase.last + 4))
                     ):
                         denying |= _words(name)
-    counts = Counter(re.findall(r"\w+", text.lower()))
+                    elif (
+                        short
+                        and singular(phrases.text(phrase.last, phrase.last + 1)) in ENGLISH.verbs
+                    ):
+                        counts[_key(phrase)] += 1
     if denying:  # A policy makes promises only for its owner.
         return denying
     best = max(acting, key=counts.__getitem__, default=None)

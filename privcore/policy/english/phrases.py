@@ -32,9 +32,9 @@ _IDENTIFIES = re.compile(
     r"(?:that|which) (?:(?!not|n't)\w+ ){0,5}identif(?:y|ies)\b|(?:capable of )?identifying\b"
 )
 _OWNED = re.compile(
-    r"(?:your|his|her|their)\b(?! (?:device|browser|computer|phone)\b)|the (?:\w+ ){1,2}you\b"
+    r"(?:your|my|his|her|their)\b(?! (?:device|browser|computer|phone)\b)|the (?:\w+ ){1,2}you\b"
 )
-_BY_YOU = re.compile(r"\b(?:your|users?'|customers?')|\b(?:user|customer)'s")
+_BY_YOU = re.compile(r"\b(?:your|my|users?'|customers?')|\b(?:user|customer)'s")
 
 
 @dataclass(eq=False)
@@ -59,6 +59,7 @@ class Phrases(Tokens):
     def __init__(self, sentence: Sentence, doc: Doc, borrowed: int = 0) -> None:
         """`borrowed` characters at the start of `doc` come from the sentence's lead-in."""
         super().__init__(doc)
+        self.answered_no = False  # "Do we sell your data? Never."
         self.sentence, self._borrowed = sentence, borrowed
         # The parser saw runs of spaces as one.
         self._extra = [m.start() for m in re.finditer(r"(?<= ) ", sentence.text)]
@@ -94,6 +95,7 @@ class Phrases(Tokens):
             or (len(words) == 1 and words[0] in PRONOUNS)
             or (generic and not _POINTERS.isdisjoint(words))
         )
+        mention.announces |= self.words[-1] == ":" and words in (["these"], ["any"])
         mention.owned = bool(_OWNED.match(self.text(first, last + 3)) or is_owned(span.text)) or (
             self.text(last, last + 1) == "of"
             and any(map(is_person, self.words[last + 1 : last + 3]))
@@ -133,12 +135,17 @@ class Phrases(Tokens):
         }.isdisjoint(words)
         ours = (
             words[0] in ("our", "this", "the")
-            and (len(words) == 2 or words[0] == "our" or head in ("app", "application"))
+            and (
+                len(words) == 2
+                or words[0] == "our"
+                or head in ("app", "application")
+                or (words[0] == "this" and head in ("site", "website"))
+            )
             and words[-1] != "companies"
         )
         if words[-1] in ("we", "us", "ourselves") or (head in WORDS["we"] and ours and not outside):
             return Label.ENTITY, Term(WE)
-        if words[-1] in ("you", "yourself") or (
+        if words[-1] in ("you", "yourself", "me") or (
             head in WORDS["people"] and not outside and not entity.known
         ):
             return Label.USER, Term("you")
@@ -236,6 +243,14 @@ class Phrases(Tokens):
                 PERSONAL,
             )
             return True
+        elif (
+            link == "of"
+            and theirs.owned
+            and right.label is Label.OTHER
+            and singular(self.words[left.last - 1])
+            in ("scan", "copy", "record", "recording", "log", "list", "history")
+        ):
+            term = theirs.term
         elif link == "of" and right.label is not Label.USER and self._flipped(left, right).known:
             term = self._flipped(left, right)
         elif mine.term.name == INFORMATION and left.label is Label.DATA and _ABOUT.fullmatch(link):
@@ -250,7 +265,7 @@ class Phrases(Tokens):
             return False
         right.first, right.heads, right.denied = left.first, left.heads, left.denied
         right.mention = Mention(
-            self.sentence, mine.start, theirs.end, Label.DATA, term, mine.aggregated
+            self.sentence, mine.start, theirs.end, Label.DATA, term, mine.aggregated, theirs.owned
         )
         self._read_tail(right)
         return True

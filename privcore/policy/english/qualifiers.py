@@ -34,7 +34,8 @@ _UNIVERSAL = re.compile(
     r"|anywhere)\b|(?:that |which )?(?:you|we) .*\b(?:any|all)\b"
 )
 _SAYS_NOTHING = re.compile(
-    r"such as|(?:that|which) (?:\w+ ){0,5}identif(?:y|ies)(?: (?:you|an?|the|any|users?"
+    r"such as|(?:entrusted|given|provided|supplied) to the \w+|(?:that"
+    r"|which) (?:\w+ ){0,5}identif(?:y|ies)(?: (?:you|an?|the|any|users?"
     r"|individuals?|person|personally))*(?: (?:to|with))?"
 )
 _EMPHASIS = frozenset(
@@ -77,6 +78,7 @@ def qualify(verbs: Verbs, placed: list[Phrase], negated: bool) -> tuple[Qualifie
             continue  # As in "without cookies we cannot …".
         if (
             named
+            and (negated or phrases.words[first] != "only")
             and named.label in (Label.DATA, Label.ENTITY)
             and named.mention.term.name != WE
             and not CUES["consent"].search(phrases.text(first, named.last))
@@ -118,7 +120,10 @@ def qualify(verbs: Verbs, placed: list[Phrase], negated: bool) -> tuple[Qualifie
         ),
         "",
     )
-    exception = exception or other
+    rest_of = re.search(r"(?:one|body) else\b", phrases.text(verbs.clause_start, verbs.first))
+    exception = (
+        exception or other or (phrases.quote(verbs.clause_start, verbs.first) if rest_of else "")
+    )
     legal = "" if negated else _found("legal", sentence)
     return (
         Qualifiers(
@@ -129,7 +134,7 @@ def qualify(verbs: Verbs, placed: list[Phrase], negated: bool) -> tuple[Qualifie
             exception=exception if negated else legal,
             scope=(hedge[0] if hedge else phrases.quote(*scope[0]) if scope else "")
             if negated
-            else "",
+            else _found("partial", sentence),
         ),
         excepted,
     )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from privcore.policy.clauses import Action, Branch, Clause, Reading
 from privcore.policy.english.chunks import ENGLISH, WORDS
@@ -21,12 +22,21 @@ from privcore.policy.sentences import Sentence
 from privcore.policy.terms import PERSONAL, TRACKER, WE, Label
 
 _BARE_DENIAL = re.compile(
-    r"(?i)(?:not|never) (?:collected|stored|shared|sold|disclosed|recorded|kept)\b[^.]*$"
+    r"(?i)(?:not|never) (?:collected|stored|shared|sold|disclosed|recorded|kept|requested"
+    r"|asked for)\b[^.]*$"
 )
 _OPENS_VERBS = re.compile(
     r"(?i)\b(?:we|it)(?:['’]ll| (?:will|may|do|does|shall|promise to|won|don|doesn))?( not| never"
     r"|['’]t)?(?: ever| also)?(?: do)? ?[:…]$"
 )
+_KEEPS_SAFE = re.compile(
+    r"^(?:\w+ ){1,6}(?:private|secure|safe|confidential|accurate|up to date)\b"
+)
+_NO = re.compile(
+    r"(?i)(?:(?:no|nope|never|absolutely not|(?:we|it) (?:do not|don['’]t|does not"
+    r"|doesn['’]t))[,.! ]*)+"
+)
+_ELSEWHERE = re.compile(r"\b(?:on|under) their own (?:web ?)?(?:sites?|terms|privacy)")
 _STAYS = re.compile(
     r"^(?:your|the) (?:\w+ )?(?:device|phone|computer|browser|handset|watch|machine)"
 )
@@ -49,11 +59,20 @@ def read(text: str, sentences: Sequence[Sentence]) -> list[Reading]:
         lead + _lowered(s.text) if lead else s.text for lead, s in zip(leads, chosen, strict=True)
     ]
     parsed = list(map(Phrases, chosen, parse(texts), map(len, leads)))
+    refused = {a for a, b in pairwise(sentences) if a.text.endswith("?") and _NO.fullmatch(b.text)}
+    for phrases in parsed:
+        phrases.answered_no = phrases.sentence in refused
     mark_owner(text, parsed)
     readings = {phrases.sentence: _read(phrases) for phrases in parsed}
     found = [readings.get(sentence) or Reading(sentence) for sentence in sentences]
     for reading in found:
-        reading.carves_out = bool(ENGLISH.cues["carve_out"].search(reading.sentence.text))
+        words = reading.sentence.text
+        on_topic = (
+            reading.clauses
+            or words.endswith(":")
+            or re.search("(?i)exception|include|apply|cover|information|data", words)
+        )
+        reading.carves_out = bool(on_topic and ENGLISH.cues["carve_out"].search(words))
     return found
 
 
@@ -139,6 +158,11 @@ def _clauses(verbs: Verbs) -> Iterator[Clause]:
     label_by_position(verbs, tree)
     seen = set()
     for verb, verb_class, sense in verbs.actions:
+        if verb == "let" and not any(
+            word in ("have", "see", "access")
+            for word in verbs.phrases.words[verbs.last : verbs.last + 6]
+        ):
+            continue
         if (verb_class, sense) not in seen and (roles := match(verb_class, tree, patterns())):
             seen.add((verb_class, sense))
             action: Action = "share" if sense in ("share", "sell") else "collect"
@@ -158,6 +182,14 @@ def _clause(verbs: Verbs, clause: Clause, roles: dict[str, list[Arc]]) -> Clause
     clause.negated = verbs.negated or any(
         phrase.denied for phrase in (*actors, *data[:1], *recipients[:1])
     )
+    if (
+        clause.sense == "store"
+        and not clause.negated
+        and _KEEPS_SAFE.search(verbs.phrases.text(verbs.last, verbs.last + 9))
+    ):
+        return None
+    if clause.verb == "provide" and [arc.path for arc in roles.get("recipient", ())] == ["with"]:
+        return None  # "Provide schools with notices" gives the schools something.
     if clause.verb == "leave" and not (
         clause.negated and _STAYS.search(verbs.phrases.text(verbs.last, verbs.last + 4))
     ):
@@ -204,6 +236,12 @@ def _clause(verbs: Verbs, clause: Clause, roles: dict[str, list[Arc]]) -> Clause
     if by_user or to_us:
         clause.action, actors, recipients = "collect", [], []
         clause.sense = "ask" if clause.sense == "ask" else "collect"
+    if (
+        clause.action == "collect"
+        and _ELSEWHERE.search(verbs.phrases.text(verbs.last, verbs.clause_end))
+        and all(p.mention.term.name == WE for p in actors)
+    ):
+        return None
     sources = having("source")
     if actors and any(p.mention.term.name == WE for p in sources):  # "They receive it from us."
         clause.action, actors, recipients = "share", sources, actors
@@ -251,6 +289,9 @@ def _clause(verbs: Verbs, clause: Clause, roles: dict[str, list[Arc]]) -> Clause
     clause.aggregated = bool(
         re.search(r"\b(?:anonymously|in (?:the |an? )?(?:aggregat|anonym|de - identif))", rest)
     )
+    in_passing |= not clause.negated and bool(
+        ENGLISH.cues["rights"].search(verbs.phrases.sentence.quoted)
+    )
     clause.local = in_passing or not stands_alone(verbs, clause, data, placed)
     clause.tree = tuple(
         Branch(path, role, item.label, item.mention.text)
@@ -285,6 +326,10 @@ def _to_user(verbs: Verbs, clause: Clause) -> bool:
     if clause.action != "share":
         return False
     following = verbs.phrases.text(verbs.last, verbs.clause_end)
+    if clause.verb in ("send", "deliver") and re.match(
+        r"(?:\w+ ){0,3}(?:e - mails?|emails?|messages?|communications?)\b(?! address)", following
+    ):
+        return not following.startswith("your")
     return bool(
         re.match(r"(?:you|users|customers)\b(?! ')|(?:\S+ ){0,5}?(?:to|with) you\b", following)
     )

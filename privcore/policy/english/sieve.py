@@ -33,8 +33,8 @@ _DEFINING = re.compile(
 _DENIES = re.compile(r"(?i)\b(?:not|never|nor|neither)\b|n['’]t\b")
 _POSSESSIVE = re.compile(r"(?i)\byour\b|\w['’]s |s['’] ")
 _PRONOUN_OBJECT = re.compile(
-    r"(?i)\b(?:it|them|these|both|that|this|(?:those|these) \w+) (?:to|with|in|on|for)\b|\b(?:it"
-    r"|them)\.|the latter"
+    r"(?i)\b(?:it|them|these|both|that|this|(?:those|these|that) \w+)(?: (?:to|with|in|on|for)\b"
+    r"|\.)|the latter"
 )
 
 

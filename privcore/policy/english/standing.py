@@ -17,8 +17,14 @@ _LOOSE_VERBS = frozenset(
 )
 _POINTERS = frozenset(("this", "these", "those", "such", "that"))
 _PLAIN_OPENING = re.compile(
-    r"|because|please (?:note|be assured) ,? ?(?:that)?|rest assured (?:,|that)|in short ,"
+    r"(?:(?:however|also|again|furthermore|moreover|importantly|simply put|in (?:short|plain \w+"
+    r"|other words)|to be clear|of course"
+    r"|that 's why|because|please (?:note|be assured)|rest assured|that|[,:]) ?)*"
     r"|under no circumstances \w+|at no (?:time|point) \w+|.* nor (?:do|will)"
+)
+_FOR_MARKETING = re.compile(
+    r"for (?:their|its) (?:own )?(?:direct )?(?:marketing|promotional|advertising)(?: purposes"
+    r"| use)?\.?"
 )
 _LINKS = frozenset(
     (
@@ -45,7 +51,7 @@ def stands_alone(verbs: Verbs, clause: Clause, data: list[Phrase], placed: list[
     words = verbs.phrases.words
     if (
         not data
-        or verbs.tokens[0].tag_ == "VBG"
+        or (verbs.tokens[0].tag_ == "VBG" and not verbs.negated)
         or clause.verb in _LOOSE_VERBS
         or not _is_ours(verbs, clause)
     ):
@@ -53,22 +59,35 @@ def stands_alone(verbs: Verbs, clause: Clause, data: list[Phrase], placed: list[
     if "locally" in words:
         return False
     if not clause.negated:
-        return data[0].first == 0 or verbs.last <= data[0].first <= verbs.last + 6
+        return data[0].first == verbs.clause_start or verbs.last <= data[0].first <= verbs.last + 6
     named = words[min(p.first for p in placed) : max(verbs.last, *(p.last for p in placed))]
     tail = verbs.phrases.doc[max(verbs.last, *(p.last for p in placed)) :]
+    reason = verbs.phrases.text(verbs.clause_start - 1, verbs.clause_start) in ("because", "since")
+    if reason and "," in (rest := [t.text for t in tail]):
+        tail = tail[: rest.index(",")]
+    if _FOR_MARKETING.fullmatch(tail.text):
+        tail = tail[:0]  # The judge compares purposes.
     vague = data[0].mention.term.name in (INFORMATION, ABOUT_YOU)
     return (
-        len(verbs.chain) == 1
-        and bool(_PLAIN_OPENING.fullmatch(verbs.phrases.text(0, verbs.clause_start)))
+        (
+            len(verbs.chain) == 1
+            or (
+                len(verbs.chain) == 2
+                and verbs.top.dep_ == "conj"
+                and not {"not", "never"}.isdisjoint(words[: verbs.chain[1].i + 2])
+            )
+        )
+        and (reason or bool(_PLAIN_OPENING.fullmatch(verbs.phrases.text(0, verbs.clause_start))))
         and _POINTERS.isdisjoint(named)
         and {"would", "can", "ca", "the"}.isdisjoint(
             words[verbs.clause_start + 1 : max(verbs.first, data[0].first + 1)]
         )
-        and clause.verb != "access"
+        and clause.verb not in ("access", "receive")
         and not (vague and {"any", "no", "your", "user", "customer"}.isdisjoint(named))
         and all(
             t.is_punct
             or t.lower_ in _LINKS
+            or t.lower_ in ("never", "will", "else")
             or (t.pos_ != "VERB" and singular(t.lower_) in WORDS["general"])
             for t in tail
         )
@@ -85,7 +104,10 @@ def _is_ours(verbs: Verbs, clause: Clause) -> bool:
         )
     if clause.sense == "ask":
         return "we" in words[: verbs.first]
-    # "Your data is never sold" can only be the owner's promise.
-    return words[0] == "your" and (
-        clause.sense == "sell" or clause.verb in ("share", "disclose", "collect")
+    # Only the owner can be meant by "your data is never sold", or "is shared with X".
+    passes_on = clause.sense == "sell" or clause.verb in ("share", "disclose", "give")
+    if not clause.negated and passes_on and clause.recipients:
+        return "your" in words[: verbs.first]
+    return "your" in words[verbs.clause_start : verbs.clause_start + 1] and (
+        passes_on or clause.verb == "collect"
     )

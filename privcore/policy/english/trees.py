@@ -70,7 +70,7 @@ def ded_tree(verbs: Verbs) -> list[Arc]:
         actor := _adjacent_name(verbs, at)
     ):
         arcs.append(Arc("subject", actor))
-    arcs += _following(verbs)
+    arcs += _let_have(verbs) or _following(verbs)
     arcs += [
         Arc(c.lower_, at[o.i])
         for c in verbs.children
@@ -225,6 +225,15 @@ def _antecedent(verbs: Verbs) -> Iterator[tuple[str, Token]]:
     top = verbs.chain[-1]
     if top.dep_ in ("relcl", "acl") and top.head.i < top.i:
         yield "antecedent", top.head
+
+
+def _let_have(verbs: Verbs) -> list[Arc]:
+    """ "Let advertisers have your age" gives it to them."""
+    phrases = verbs.phrases
+    after = [p for p in phrases.all if p.first >= verbs.last][:2]
+    lets = phrases.words[verbs.first] in ("let", "lets") and len(after) == 2
+    gives = lets and phrases.text(after[0].last, after[1].first) in ("have", "see", "access")
+    return [Arc("object", phrase) for phrase in after if gives]
 
 
 def _aside(verbs: Verbs) -> range:

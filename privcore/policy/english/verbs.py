@@ -155,13 +155,13 @@ class Verbs:
     @cached_property
     def negated(self) -> bool:
         words, phrases = self.phrases.words, self.phrases
-        if self.is_disowned or _directly_negated(self.tokens[0], words):
+        if phrases.answered_no or self.is_disowned or _directly_negated(self.tokens[0], words):
             return True
         if words[self.last : self.last + 2] == ["no", "access"] or re.search(
             r"^neither\b|\bneither (?:to|with)\b", phrases.text(self.last, self.clause_end)
         ):
             return True
-        opening = re.split(r"[;:]", phrases.text(self.clause_start - 6, self.clause_start))[-1]
+        opening = re.split(r"[;:]", phrases.text(self.clause_start - 8, self.clause_start))[-1]
         inverted = re.search(r"(?:will|do|does|shall|is|are|would|have|has)$", opening)
         if (inverted and ENGLISH.cues["denial"].search(opening)) or ENGLISH.cues["denial"].search(
             phrases.text(self.first - 7, self.first)
@@ -265,11 +265,13 @@ class Verbs:
 
     @cached_property
     def is_asserted(self) -> bool:
-        if self.phrases.words[-1] == "?":
-            return False
+        if "?" in self.phrases.words[-2:]:
+            return self.phrases.answered_no and self.phrases.words[0] in ("do", "does", "will")
         lead = self.phrases.text(min(self.clause_start - 6, self.first - 8), self.first + 1)
         own = self.phrases.text(self.clause_start, self.first + 1)
-        lead = re.split(r"[;:,] |\b(?:but|and) ", lead[: len(lead) - len(own)])[-1] + own
+        lead = re.split(r"[;:,] |\b(?:but|and) ", lead[: len(lead) - len(own)])[-1] + re.sub(
+            r", whether [^,]*,", "", own
+        )
         return not ENGLISH.cues["unasserted"].search(
             lead.replace(" n't", "n't").replace("can not", "cannot").replace(" - ", "-")
         )
