@@ -12,7 +12,7 @@ from privcore.policy.language import Language, detect_language
 from privcore.policy.ontology import Edge, Ontology, shipped
 from privcore.policy.sentences import split_sentences
 from privcore.policy.statements import VAGUE, Statement, assemble
-from privcore.policy.terms import Label
+from privcore.policy.terms import INFORMATION, Label
 from privcore.policy.vocabulary import Vocabulary, vocabulary
 from privcore.policy.wording import wording_edges
 
@@ -155,5 +155,5 @@ def _defined_edges(readings: Sequence[Reading]) -> Iterable[Edge]:
             narrower.sentence.quoted,
         )
         for narrower, broader in definitions(readings)
-        if narrower.label is broader.label and broader.term.name not in VAGUE
+        if narrower.label is broader.label and broader.term.name != INFORMATION
     )

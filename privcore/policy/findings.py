@@ -12,6 +12,7 @@ from privcore.policy.terms import (
     ANYONE,
     COMMERCIAL,
     HAN,
+    INFORMATION,
     NON_PERSONAL,
     PERSONAL,
     THIRD_PARTY,
@@ -127,7 +128,17 @@ class Judge:
                 and NON_PERSONAL not in above
                 and term not in VAGUE
             )
-            return "narrower" if about_people else None
+            anything = (
+                self._short
+                and denial.data == INFORMATION
+                and NON_PERSONAL not in above
+                and term not in VAGUE
+            )
+            return (
+                "narrower"
+                if about_people or (anything and "any" in denial.data_mention.text)
+                else None
+            )
         if term == ABOUT_YOU and self._short:
             return (
                 "broader"

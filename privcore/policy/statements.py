@@ -13,7 +13,8 @@ from privcore.policy.vocabulary import Vocabulary
 
 VAGUE = (INFORMATION, ABOUT_YOU)
 _PRONOUN = re.compile(
-    r"(?i)(?:\b(?:it|them|they|this|that|these|those|both|any|latter|same)|^其|^它们?|^[二两]者"
+    r"(?i)(?:\b(?:it|them|they|this|that|these|those|both|any|latter|same|foregoing)|^其|^它们?"
+    r"|^[二两]者"
     r"|^[他她]们"
     r"|^对方)$"
 )
@@ -231,7 +232,10 @@ class _Context:
                 [m for top in clause.recipients for m in top.with_examples()], THIRD_PARTY
             )
         ]
-        if listed and clause.negated and any(m.announces for m in clause.recipients):
+        awaited = (
+            self.readings[self.position[sentence]].awaits is Label.ENTITY and not clause.recipients
+        )
+        if listed and clause.negated and (awaited or any(m.announces for m in clause.recipients)):
             return  # "Not with the following third parties" denies only those in its list.
         parties = [
             (a, r) for a in actors for r in (recipients if clause.action == "share" else [a])

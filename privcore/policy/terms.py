@@ -49,6 +49,7 @@ _UNCOUNTED = frozenset(
         "news",
         "dns",
         "gas",
+        "nhs",
         "particulars",
         "diagnoses",
     )

@@ -25,6 +25,9 @@ _ASKED = re.compile(
     "(?:(?:要求|需要|需)(?:您|你|用户)|[您你](?:还|可能)?(?:需要?|须|必须))(?:向我们|主动)?$"
 )
 _FROM_US = re.compile("从我们这里|从我[们司方]处")
+_OUT_OF_SCOPE = re.compile(
+    "不(?:在|属于)(?:我们的?)?(收集|采集)(?:的?范围之?内?|之列)(?=[。：:]|$)"
+)
 _BY_USER = re.compile(
     "(?<![向给为与对])[您你](?:可以?|能|还?需要?|将|可能|无法|通过|选择|自行|主动|正常|继续)*$"
 )
@@ -33,6 +36,14 @@ _BY_USER = re.compile(
 def find_clauses(sentence: Sentence, owner: Owner) -> Iterator[Clause]:
     text, subject = sentence.text, Subject(owner)
     if text.endswith(("?", "？")) or (sentence.is_heading and not owner.names.search(text)):
+        return
+    if (outside := _OUT_OF_SCOPE.search(text)) and (
+        data := noun_list(sentence, 0, outside.start(), Label.DATA)
+    ):
+        negated = Clause(
+            verb=outside[1], action="collect", sense="collect", negated=True, data=data
+        )
+        yield replace(negated, tree=_tree(negated, outside), local=True)
         return
     breaks = [m.span() for m in _SEPARATOR.finditer(text) if m[0][0] not in "（("]
     for (_, start), (stop, _) in pairwise([(0, 0), *breaks, (len(text), len(text))]):

@@ -32,7 +32,7 @@ _BREAK = re.compile(
 )
 _LEAD = re.compile(
     r"\s*(?:含|您|你|用户|任何|其他|其它|全部|所有|部分|一些|某些|必要|相关|相应|有关|上述|前述"
-    r"|以上|以下|下列|下面|该等|此类|此等|此|这些|该|其|个人(?=.{3})|[“\"「【\s\d.)）])+"
+    r"|以上|以下|下列|下面|如下|该等|此类|此等|此|这些|该|其|个人(?=.{3})|[“\"「【\s\d.)）])+"
 )
 _TRAIL = re.compile(
     r"(?:[”\"」】。.！\s]|在内|本身|之一|[哦啦呢呀吧哟]|(?<=..)(?:存档|备查|一项|手[里中上])"
@@ -43,7 +43,7 @@ _NO_NOUN = re.compile(
 )
 PERSON = (
     r"(?:每[位名个]|各位?|全体|所有|任何)?(?:您|你|其|本人|[甲乙]方|玩家|家长|家属|会员|居民"
-    r"|[选骑]手|司机"
+    r"|[选骑]手|[^、，的]{0,2}司机"
     r"|孩子|宝宝|买家|卖家"
     r"|[^、，的和及或]{1,4}?[人者员客户主生民友工众师东士童妇])们?"
 )
@@ -228,7 +228,10 @@ def _term(head: str, whole: str, label: Label) -> Term | None:
     if (
         label is Label.DATA
         and pointed
-        and (head in WORDS["containers"] or re.search("[几各两三]项(?:信息|内容)?$", head))
+        and (
+            re.sub("^如下", "", head) in WORDS["containers"]
+            or re.search("[几各两三]项(?:信息|内容)?$", head)
+        )
     ):
         return Term(INFORMATION)
     endings = [found for stem in stems if (found := _longest_ending(stem, label))]

@@ -26,7 +26,7 @@ _EXAMPLES = re.compile(
     rf"|never)\w+ ){{0,2}}includes?)(?:{_NOT_LIMITED})?(?: [,:.])?(?: \")?$"
 )
 _DEFINES = re.compile(
-    r"(?:includes?|means?|refers? to|(?:construed|understood) (?:as including|to mean)"
+    r"(?:includes?|means?|denotes?|refers? to|(?:construed|understood) (?:as including|to mean)"
     r"|consists? of|comprises?|covers?|is defined as"
     rf"|encompass(?:es)?|contains?|(?:is|are)(?= :)|(?<=\" )are to)(?:{_NOT_LIMITED})?(?: [,:])?$"
 )
@@ -41,7 +41,8 @@ _HARMLESS = re.compile(
 _CALLED = re.compile(
     r"(?:\( (?:(?:together|collectively|jointly|hereinafter) (?:, )?)?(?:referred to as )?(?:the "
     r'|your )?"?'
-    r"|(?:is|are) (?:what we call|(?:together |collectively )?(?:called|referred to as|known as))"
+    r"|(?:all )?counts? as|(?:is|are) (?:what we call|(?:together |collectively )?(?:called"
+    r"|referred to as|known as))"
     r"|(?:, )?(?:which )?we (?:collectively )?(?:call|refer to as)|(?:together )?(?:make up"
     r'|form)(?: your)?)(?: ?")? ?'
 )
@@ -295,7 +296,7 @@ def _defined(phrases: Phrases, before: list[Phrase], at: int) -> Phrase | None:
         if (
             re.match(
                 r'(?:" )?(?:[,(] )?(?:means|meaning|we mean|refers to|is defined as|includes'
-                r"|covers?"
+                r"|covers?|denotes"
                 r"|shall|are to)\b",
                 after,
             )

@@ -151,6 +151,14 @@ def _describes_owner(phrase: Phrase, words: list[str], *, long: bool, impersonal
         and phrase.label is not Label.DATA
     ):
         return True  # "The Provider"
+    if (
+        phrase.label is Label.OTHER
+        and not (long or phrase.is_name or phrase.mention.refers_back)
+        and head == words[-1]
+        and words[0] not in ("a", "an", "each", "every", "any", "its", "no")
+        and not is_person(head)
+    ):
+        return True
     if words[0] not in ("the", "this") or head != words[-1] or phrase.label is Label.DATA:
         return False
     if phrase.label is Label.ENTITY and (term.known or term.parent):

@@ -91,7 +91,7 @@ class Phrases(Tokens):
             or term.name == PERSONAL
         )
         mention.refers_back = (
-            words in (["the", "latter"], ["the", "same"])
+            words in (["the", "latter"], ["the", "same"], ["the", "foregoing"])
             or (len(words) == 1 and words[0] in PRONOUNS)
             or (generic and not _POINTERS.isdisjoint(words))
         )

@@ -57,6 +57,14 @@ def _label(verbs: Verbs, tree: list[Arc], path: str, phrase: Phrase) -> Label | 
         return Label.ENTITY if _is_recipient(verbs.phrases, phrase, objects) else None
     if path in _OBJECTS and shares and _is_indirect_object(phrase, objects):
         return Label.ENTITY
+    term = phrase.mention.term
+    if (
+        path == "subject"
+        and phrase.label is Label.DATA
+        and not (term.known or term.parent)
+        and any(p.label is Label.DATA for p in objects)
+    ):
+        return Label.ENTITY  # The recognizer took "people-search websites" for data.
     if phrase.label is not Label.OTHER:
         return None
     asked_about = (path, names) in (("about", {"tell"}), ("for", {"ask"}))
@@ -64,7 +72,12 @@ def _label(verbs: Verbs, tree: list[Arc], path: str, phrase: Phrase) -> Label | 
         return Label.DATA
     if path in _OBJECTS:
         return Label.DATA if _is_data(verbs, tree, phrase) else None
-    if path == "antecedent" and verbs.negated and verbs.phrases.words[-1] == ":":
+    titles = verbs.phrases.sentence.is_heading or verbs.phrases.words[-1] == ":"
+    if (
+        path == "antecedent"
+        and titles
+        and (verbs.negated or phrase.mention.term.name in ("item", "thing"))
+    ):
         phrase.mention.announces = True  # "Things we never record:"
         return Label.DATA
     acts = (
@@ -143,7 +156,13 @@ def _is_data(verbs: Verbs, tree: list[Arc], phrase: Phrase) -> bool:
         return True
     if words[phrase.first] == "our" and not mention.owned:
         return False
-    if singular(words[phrase.last - 1]) in WORDS["not_data"] or all(
+    detailed = (
+        mention.owned
+        and phrase.last - phrase.first > 2
+        and words[phrase.last - 1]
+        in ("times", "choices", "orders", "alerts", "responses", "requests", "payments")
+    )
+    if (singular(words[phrase.last - 1]) in WORDS["not_data"] and not detailed) or all(
         sense in ("use", "ask") for _, _, sense in verbs.actions
     ):
         return False

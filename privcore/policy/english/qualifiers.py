@@ -34,7 +34,8 @@ _UNIVERSAL = re.compile(
     r"|anywhere)\b|(?:that |which )?(?:you|we) .*\b(?:any|all)\b"
 )
 _SAYS_NOTHING = re.compile(
-    r"such as|(?:entrusted|given|provided|supplied) to the \w+|(?:that"
+    r"such as|which|capable of identifying(?: \w+){0,2}|(?:entrusted|given|provided"
+    r"|supplied) to the \w+|(?:that"
     r"|which) (?:\w+ ){0,5}identif(?:y|ies)(?: (?:you|an?|the|any|users?"
     r"|individuals?|person|personally))*(?: (?:to|with))?"
 )
@@ -71,6 +72,9 @@ def qualify(verbs: Verbs, placed: list[Phrase], negated: bool) -> tuple[Qualifie
             ),
             None,
         )
+        if re.fullmatch(r"(?:us|ourselves|our own)(?: \.)?", phrases.text(cue_end, last)):
+            stop = min(stop, first)
+            continue  # The owner is no exception.
         if phrases.words[first] == "besides" and not negated:
             continue  # "In addition to".
         follows = any(0 <= first - p.last <= 1 for p in placed)
@@ -241,7 +245,7 @@ def _is_purpose(verbs: Verbs, first: int, last: int) -> bool:
 def _narrows(verbs: Verbs, first: int, last: int) -> bool:
     """Whether a stretch says more than "from our users" or "at any time"."""
     phrases = verbs.phrases
-    words = phrases.words[first:last]
+    words = phrases.words[first : last - (last - first > 1 and phrases.doc[last - 1].is_punct)]
     text = " ".join(words)
     # Between a subject and its verb, "stays with us and" is another claim.
     another = (

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from privcore.policy.clauses import Action, Branch, Clause, Reading
+from privcore.policy.clauses import Action, Branch, Clause, Mention, Reading
 from privcore.policy.english.chunks import ENGLISH, WORDS
 from privcore.policy.english.hyponyms import arrange
 from privcore.policy.english.owner import mark_owner
@@ -63,7 +63,9 @@ def read(text: str, sentences: Sequence[Sentence]) -> list[Reading]:
     for phrases in parsed:
         phrases.answered_no = phrases.sentence in refused
     mark_owner(text, parsed)
-    readings = {phrases.sentence: _read(phrases) for phrases in parsed}
+    definitions = list(map(arrange, parsed))
+    _spread_labels(parsed)
+    readings = {p.sentence: _read(p, own) for p, own in zip(parsed, definitions, strict=True)}
     found = [readings.get(sentence) or Reading(sentence) for sentence in sentences]
     for reading in found:
         words = reading.sentence.text
@@ -92,8 +94,20 @@ def _borrowed(sentence: Sentence) -> str:
     return "We do not " if lead[1] else "We "
 
 
-def _read(phrases: Phrases) -> Reading:
-    definitions = arrange(phrases)
+def _spread_labels(parsed: Sequence[Phrases]) -> None:
+    """What one sentence lists among data is data in the others too."""
+    every = [(phrases, phrase) for phrases in parsed for phrase in phrases.all]
+    names = {p.mention.term.name for _, p in every if p.host and p.label is Label.DATA}
+    for phrases, phrase in every:
+        if (
+            phrase.label is Label.OTHER
+            and " " in phrase.mention.term.name
+            and phrase.mention.term.name in names
+        ):
+            phrases.relabel(phrase, Label.DATA)
+
+
+def _read(phrases: Phrases, definitions: list[tuple[Mention, Mention]]) -> Reading:
     clauses = [clause for verbs in verb_groups(phrases) for clause in _clauses(verbs)]
     if ENGLISH.cues["housekeeping"].search(phrases.sentence.text):
         clauses = [clause for clause in clauses if not clause.presupposed]
@@ -250,7 +264,7 @@ def _clause(verbs: Verbs, clause: Clause, roles: dict[str, list[Arc]]) -> Clause
         return None
     placed = [*actors, *data, *recipients, *(() if clause.negated else sources)]
     clause.qualifiers, excepted = qualify(verbs, placed, clause.negated)
-    if means := having("means"):
+    if clause.negated and (means := having("means")):
         clause.qualifiers = replace(clause.qualifiers, scope=means[0].mention.text)
     clause.actors = [phrase.mention for phrase in actors if phrase.label is Label.ENTITY]
     clause.data = [phrase.mention for phrase in data if phrase not in excepted]
@@ -307,6 +321,7 @@ def _is_personal(phrase: Phrase) -> bool:
     mention = phrase.mention
     return (
         mention.refers_back
+        or mention.owned
         or mention.announces
         or bool(re.search(r"(?i)\b(?:your?|personal|pii|user|record|log)", mention.text))
     )

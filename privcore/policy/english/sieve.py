@@ -28,13 +28,14 @@ _IRREGULAR = {
 }
 _DEFINING = re.compile(
     r"(?i)\b(?:such as|includ|mean|e\.g|i\.e|for example|for instance|especially|(?:and|or) other"
-    r"|refer|consider|treat|personal|cover|we call|together|collectively|comprise|consist|that is,)"
+    r"|refer|consider|treat|personal|cover|we call|together|collectively|comprise|consist|denote"
+    r"|count as|that is,)"
 )
 _DENIES = re.compile(r"(?i)\b(?:not|never|nor|neither)\b|n['’]t\b")
 _POSSESSIVE = re.compile(r"(?i)\byour\b|\w['’]s |s['’] ")
 _PRONOUN_OBJECT = re.compile(
     r"(?i)\b(?:it|them|these|both|that|this|(?:those|these|that) \w+)(?: (?:to|with|in|on|for)\b"
-    r"|\.)|the latter"
+    r"|\.)|the (?:latter|foregoing)"
 )
 
 

@@ -1,4 +1,4 @@
-"""Show the parser a plain verb where it would take "exchanges" or "license" for a noun."""
+"""Show the parser plainer words where it would go wrong, as on the verb "exchanges"."""
 
 from spacy.tokens import Doc
 
@@ -26,6 +26,34 @@ _FINITE = frozenset(
         "you",
     )
 )
+_NOUNS = frozenset(
+    (
+        "archive",
+        "cache",
+        "harvest",
+        "license",
+        "licence",
+        "lease",
+        "route",
+        "stream",
+        "email",
+        "auction",
+        "relay",
+        "swap",
+    )
+)
+_VOWS = frozenset(("promises", "pledges", "vows", "commits", "guarantees"))
+_HELPERS = frozenset(("is", "are", "will", "shall", "does", "do"))
+_NEVER = frozenset(
+    (
+        "at no time",
+        "at no point",
+        "at no stage",
+        "under no circumstances",
+        "in no case",
+        "in no event",
+    )
+)
 _SURE = frozenset(
     (
         "collect",
@@ -45,13 +73,26 @@ _SURE = frozenset(
 
 
 def stand_ins(doc: Doc) -> dict[int, str]:
-    """For each token that must be a verb, and may not look like one, the word to show."""
+    """The word to show for each token that needs one."""
     words = [token.lower_ for token in doc]
     found: dict[int, str] = {}
     for i, word in enumerate(words[1:-1], 1):
         if word in _VERBS and words[i - 1] in _BEFORE:
             listed = _listed_verbs(words, i)
-            found |= {j: "disclose" for j in listed if len(listed) > 1 and words[j] not in _SURE}
+            found |= {
+                j: "disclose"
+                for j in listed
+                if (len(listed) > 1 and words[j] not in _SURE) or words[j] in _NOUNS
+            }
+        elif word in _VOWS and doc[i - 1].is_title and words[i + 1] in ("never", "not"):
+            found[i] = "wants"
+        elif (
+            word == "no"
+            and i > 1
+            and words[i - 2] in _HELPERS
+            and " ".join(words[i - 1 : i + 2]) in _NEVER
+        ):
+            found |= {i - 1: "never", i: "ever", i + 1: "again"}
         elif (
             word.endswith("s") and singular(word) in _VERBS - _SURE and _follows_name(doc, words, i)
         ):

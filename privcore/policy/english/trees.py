@@ -298,7 +298,10 @@ def _following(verbs: Verbs) -> Iterator[Arc]:
                 phrase.label is Label.DATA and words[phrase.last : phrase.last + 1] != ["with"]
             )
             yield Arc("object", phrase)
-            if phrase.last < len(words) and words[phrase.last] in ("available", "accessible"):
+            if phrases.text(phrase.siblings[-1].last, phrase.siblings[-1].last + 1) in (
+                "available",
+                "accessible",
+            ):
                 yield Arc("available", phrase)
             continue
         elif marks and marks[-1] in (
