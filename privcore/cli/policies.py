@@ -75,6 +75,8 @@ def _say_findings(path: str, analysis: Analysis) -> None:
             )
         if len(group.by_sentence) > 3:
             say(f"    and {len(group.by_sentence) - 3} more")
+    for sentence in analysis.unread:
+        say(f"\n  {policy_text.NOT_CHECKED}: {sentence.quoted}")
     say()
 
 

@@ -10,7 +10,7 @@ from privcore.policy.clauses import Mention, Reading
 from privcore.policy.findings import Finding, Judge
 from privcore.policy.language import Language, detect_language
 from privcore.policy.ontology import Edge, Ontology, shipped
-from privcore.policy.sentences import split_sentences
+from privcore.policy.sentences import Sentence, split_sentences
 from privcore.policy.statements import VAGUE, Statement, assemble
 from privcore.policy.terms import INFORMATION, Label
 from privcore.policy.vocabulary import Vocabulary, vocabulary
@@ -27,6 +27,7 @@ class Analysis:
     language: Language
     statements: Sequence[Statement]
     own_edges: Sequence[Edge]
+    unread: Sequence[Sentence] = ()  # They look like denials, but yielded none.
     added: tuple[Edge, ...] = ()
     removed: frozenset[tuple[Label, str, str]] = frozenset()
 
@@ -76,7 +77,8 @@ class Analysis:
                 }
                 for f in (self.findings if findings is None else findings)
             ],
-            "warnings": [] if self.statements else [NO_STATEMENTS],
+            "warnings": [NO_STATEMENTS] * (not self.statements)
+            + [f"{UNREAD} {sentence.quoted}" for sentence in self.unread],
         }
 
 
@@ -84,6 +86,7 @@ NO_STATEMENTS = (
     "No statement about collecting or sharing data was found, so nothing was checked. Is this a "
     "privacy policy?"
 )
+UNREAD = "This looks like a denial, but could not be read, so it was not checked:"
 
 
 def _statement(statement: Statement) -> dict[str, Any]:
@@ -124,10 +127,22 @@ def read_sentences(text: str) -> tuple[Language, list[Reading]]:
 
 def analyze(text: str) -> Analysis:
     language, readings = read_sentences(text)
-    edges = [*wording_edges(readings, words_of(language)), *_defined_edges(readings)]
+    words = words_of(language)
+    edges = [*wording_edges(readings, words), *_defined_edges(readings)]
+    statements = assemble(readings, words)
     return Analysis(
-        text, language, assemble(readings, words_of(language)), list(dict.fromkeys(edges))
+        text, language, statements, list(dict.fromkeys(edges)), _unread(readings, statements, words)
     )
+
+
+def _unread(
+    readings: Sequence[Reading], statements: Sequence[Statement], words: Vocabulary
+) -> list[Sentence]:
+    read = {
+        sentence for s in statements if s.negated for sentence in (s.sentence, s.sentence.lead_in)
+    }
+    missed = (r.sentence for r in readings if r.sentence not in read and not r.sentence.is_heading)
+    return list({s.text: s for s in missed if words.cues["denies"].search(s.text)}.values())
 
 
 def definitions(readings: Sequence[Reading]) -> Iterator[tuple[Mention, Mention]]:

@@ -120,32 +120,23 @@ class Judge:
     def _data_relation(self, term: str, denial: Statement) -> Relation | None:
         """Bare "information" says too little to clash, unless all of it is denied."""
         if denial.data in VAGUE:
+            if term in VAGUE:
+                return "same" if term == denial.data == ABOUT_YOU else None
             above = self.data.ancestors(term)
-            if term == denial.data == ABOUT_YOU:
-                return "same"
-            about_people = (
-                (PERSONAL if denial.qualifiers.scope else ABOUT_YOU) in above
-                and NON_PERSONAL not in above
-                and term not in VAGUE
-            )
-            anything = (
-                self._short
-                and denial.data == INFORMATION
-                and NON_PERSONAL not in above
-                and term not in VAGUE
-            )
             return (
-                "narrower"
-                if about_people or (anything and "any" in denial.data_mention.text)
-                else None
+                "narrower" if self._reach(denial) in above and NON_PERSONAL not in above else None
             )
         if term == ABOUT_YOU and self._short:
-            return (
-                "broader"
-                if PERSONAL in self.data.ancestors(denial.data) and denial.data != PERSONAL
-                else None
-            )
+            return "broader" if self.data.relation(denial.data, PERSONAL) == "narrower" else None
         return None if term in VAGUE else self.data.relation(term, denial.data)
+
+    def _reach(self, denial: Statement) -> str:
+        """What a denial of "information" or "your data" can be held to."""
+        scope = denial.qualifiers.scope
+        sweeping = denial.data == INFORMATION and re.match("(?i)any|no", denial.data_mention.text)
+        if self._short and sweeping and not scope.startswith("you"):
+            return INFORMATION
+        return PERSONAL if scope else ABOUT_YOU
 
     def _clash(self, positive: Statement, denial: Statement, data: Relation) -> Iterator[Finding]:
         if positive.sentence is denial.sentence or (

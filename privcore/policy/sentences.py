@@ -24,6 +24,8 @@ _SECTION = re.compile(
 _END = re.compile(
     r"[。！？]+[”’）)]*|[.!?]+[\"”’)]*(?=\s+[\"“(]?[A-Z0-9\u3400-\u9fff])"
     r"|(?<=[a-z]{3})[.?](?=[A-Z][a-z]+ )"
+    # A heading that a paste has run into its first sentence.
+    r"|[A-Za-z]{3}(?=We [a-z])|\b[A-Z][A-Za-z]{4,}(?= We (?:do|will|may|never)\b)"
 )
 _ABBREVIATION = re.compile(
     r"(?i)(?:\b(?:e\.g|i\.e|inc|ltd|corp|co|llc|no|art|sec|mr|mrs|ms|dr|st|vs|u\.s|u\.k|[a-z])"

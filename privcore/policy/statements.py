@@ -75,6 +75,9 @@ class _Context:
         self.readings, self.words = readings, words
         self.position = {reading.sentence: n for n, reading in enumerate(readings)}
         self.data_names = {m.term.name for r in readings for c in r.clauses for m in c.data}
+        self.recipient_names = {
+            m.term.name for r in readings for c in r.clauses for m in c.recipients
+        }
         self.leads = {r.sentence.lead_in for r in readings}
 
     def clauses(self) -> Iterator[tuple[Sentence, Clause]]:
@@ -292,7 +295,7 @@ class _Context:
             m.term.name
             for reading in self.readings[max(at - 1, 0) : at + 1]
             for m in reading.mentions
-            if m.label is Label.ENTITY
+            if (m.label is Label.ENTITY or m.term.name in self.recipient_names)
             and m.term.name != WE
             and not _is_pronoun(m)
             and (m.sentence is not pronoun.sentence or m.end <= pronoun.start)

@@ -19,6 +19,11 @@ KIND_NAMES = {
     "narrowing": "Narrowing definition",
     "qualified": "Qualified",
 }
+NOT_CHECKED = "Not checked"
+WHY_NOT_CHECKED = (
+    "These look like denials, but privcore could not tell of what. Hold them against the policy "
+    "yourself."
+)
 NO_OPINION = "A finding is a pointer for a reader, not a legal opinion, and some are missed."
 _RULES = {
     "C1": "The policy both denies and states the same thing about {data}",
@@ -85,6 +90,8 @@ def policy_verdict(analysis: Analysis, groups: Sequence[Group]) -> Verdict:
             "can settle."
         )
     explained -= unsure
+    if analysis.unread:
+        parts.append(f"{counted(len(analysis.unread), 'denial')} could not be read.")
     if narrowed:
         parts.append(
             f"{counted(narrowed, 'denial narrows', 'denials narrow')} a broader statement."
@@ -100,6 +107,10 @@ def policy_verdict(analysis: Analysis, groups: Sequence[Group]) -> Verdict:
             f"No plain contradiction was found, but read {counted(unsure, 'clash', 'clashes')} "
             "below.",
             detail,
+        )
+    if analysis.unread:
+        return Verdict(
+            "caution", "No contradiction was found, but not every denial could be checked.", detail
         )
     return Verdict("caution" if narrowed else "met", "No contradiction was found.", detail)
 

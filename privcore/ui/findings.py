@@ -42,6 +42,12 @@ def show_findings(review: Review, analysis: Analysis) -> None:
                 _group(review, analysis, group, key)
     if not review.groups:
         st.markdown("No denial clashes with another statement.")
+    if analysis.unread:
+        title = f"**{policy_text.NOT_CHECKED}.** {counted(len(analysis.unread), 'sentence')}"
+        with st.expander(title, expanded=not review.groups, icon=":material/visibility_off:"):
+            st.caption(policy_text.WHY_NOT_CHECKED)
+            for sentence in analysis.unread:
+                quote("It says:", policy_text.highlighted(sentence, ()))
     if review.dismissed:
         st.button(
             f"Restore {counted(len(review.dismissed), 'dismissed finding')}",

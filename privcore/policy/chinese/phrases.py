@@ -219,7 +219,7 @@ def _term(head: str, whole: str, label: Label) -> Term | None:
     if label is Label.ENTITY:
         stems = [head, re.sub("(?i)(?:统计|推送|广告|地图)?SDK$|公司$", "", head)]
     if name := next(filter(None, map(lexicon(label).exact, stems)), None):
-        if name == INFORMATION and re.search("(?<![不法])(?:能够?|可以?|用于)识别", whole):
+        if name == INFORMATION and re.search("(?<![不法])(?:能够?|可以?|用于)(?:直接)?识别", whole):
             return Term(PERSONAL)
         return Term(
             ABOUT_YOU if name == INFORMATION and _OWNED.search(whole.removesuffix(head)) else name

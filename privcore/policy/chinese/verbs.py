@@ -36,7 +36,10 @@ def verb_groups(text: str, start: int, stop: int) -> list[re.Match[str]]:
         )
         bracket = re.search("[（(]([^）)]*)$", text[start : group.start()])
         aside = bracket and not re.search("我们|[会将不]", bracket[1])
-        if not (nested or aside) and _is_verb(text, group, start):
+        modifies = (
+            group[0] == "用于" and groups and item in ("", "可", "您", "任何", "“")
+        )  # "用于识别您的信息"
+        if not (nested or aside or modifies) and _is_verb(text, group, start):
             groups.append(group)
     return groups
 

@@ -41,7 +41,7 @@ _NOT_A_NAME = frozenset(
 )
 _SHORT_POLICY = 2500
 _PROMISES = re.compile(r"^(?:\w+ )?(?:not|n't|never|no|neither)\b")
-_INDEPENDENT = re.compile(r"\b(?:as an? independent|(?:under|by) (?:its|their) own)\b")
+_INDEPENDENT = re.compile(r"\b(?:an? independent|(?:under|by) (?:its|their) own)\b")
 _RECEIVES = re.compile(r"\b(?:with|(?<!link )to|an?|'s)$")
 _STRANGERS = frozenset(
     (
@@ -100,6 +100,13 @@ def _mark_descriptions(text: str, sentences: Sequence[Phrases]) -> None:
     for phrases in sentences:
         for phrase in phrases.all:
             words = phrases.words[phrase.first : phrase.last]
+            if (
+                words[-1] in ("server", "servers")
+                and "'s" in words
+                and not long
+                and not _is_named(words[0])
+            ):
+                phrase.mention.label, phrase.mention.term = Label.ENTITY, Term(WE)
             if not (
                 _acts(phrase)
                 or words == ["it"]
@@ -125,6 +132,11 @@ def _mark_descriptions(text: str, sentences: Sequence[Phrases]) -> None:
                 phrase.mention.refers_back = False
         first = next(filter(_acts, phrases.all), None)
         ours = bool(first and first.mention.term.name == WE)
+
+
+def _is_named(name: str) -> bool:
+    """Whether the ontology knows a company of this name."""
+    return "named" in shipped(Label.ENTITY).ancestors(lexicon(Label.ENTITY).term(name).name)
 
 
 def _acts(phrase: Phrase) -> bool:
@@ -232,7 +244,7 @@ def _likeliest(text: str, sentences: Sequence[Phrases]) -> set[str]:
                 and not (short and re.search(f'["“]{re.escape(name)}.?["”]', text))
             ):
                 term = lexicon(Label.ENTITY).term(name)
-                famous = "named" in shipped(Label.ENTITY).ancestors(term.name)
+                famous = _is_named(name)
                 in_title = len(text) > _SHORT_POLICY and name in text[:200]
                 if in_title if famous else not (term.known or _is_introduced(name, text)):
                     acting.setdefault(_key(phrase), set()).update(_words(name))

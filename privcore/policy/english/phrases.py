@@ -145,8 +145,9 @@ class Phrases(Tokens):
         )
         if words[-1] in ("we", "us", "ourselves") or (head in WORDS["we"] and ours and not outside):
             return Label.ENTITY, Term(WE)
+        is_company = len(words) > 1 and text.istitle() and self.text(last, last + 1) == "does"
         if words[-1] in ("you", "yourself", "me") or (
-            head in WORDS["people"] and not outside and not entity.known
+            head in WORDS["people"] and not (outside or entity.known or is_company)
         ):
             return Label.USER, Term("you")
         if (

@@ -136,7 +136,7 @@ def _is_indirect_object(phrase: Phrase, objects: list[Phrase]) -> bool:
     )
     return (
         may_be
-        and not phrase.mention.owned
+        and (not phrase.mention.owned or lexicon(Label.ENTITY).term(phrase.mention.text).known)
         and any(p.label is Label.DATA or p.mention.owned for p in later[:1])
     )
 
@@ -171,7 +171,7 @@ def _is_data(verbs: Verbs, tree: list[Arc], phrase: Phrase) -> bool:
         and p.label is not Label.USER
         and p.mention.term.name != WE
         for path, p in tree
-    ) and any(verb_class == "share" for _, verb_class, _ in verbs.actions)
+    ) and any(verb_class in ("share", "grant") for _, verb_class, _ in verbs.actions)
     kept = not {"keep", "hold", "save", "take"}.isdisjoint(names) and verbs.negated
     if mention.owned or any(p.mention.owned for p in phrase.siblings):
         return (

@@ -17,7 +17,8 @@ _OPENS_CONDITION = re.compile(
     r"|in (?:the )?(?:\w+ )?(?:case|event)s?|in (?:this|that|such|these|those|doing))\b"
 )
 _OPENS_SCOPE = re.compile(
-    r"(?:for|to|in|on|with (?:respect|regard)|regarding|as (?:part|for|an?)|through|via|by|under"
+    r"(?:for|from|to|in|on|with (?:respect|regard)|regarding|as (?:part|for|an?)|through|via|by"
+    r"|under"
     r"|within|at)\b"
 )
 _IDIOM = re.compile(
@@ -27,10 +28,12 @@ _IDIOM = re.compile(
     r"|in (?:addition|short|summary|fact|particular|other words|keeping|line|accordance|any"
     r"|all(?! other)"
     r"|no|plain|order)|under no|at no|as an? (?:\w+ ){0,2}(?:firm|company|business"
-    r"|organi[sz]ation|charity)|as a matter|on the other|by the way"
+    r"|organi[sz]ation|charity)|to be (?:\w+ )?clear|to (?:put it|reiterate|repeat|sum)|as always"
+    r"|as a matter|on the other|by the way"
 )
 _UNIVERSAL = re.compile(
-    r"(?:(?:in|at|for|under|of|by|from|on|through) (?:any|all|every)|whether|regardless|no matter"
+    r"(?:(?:in|at|for|under|of|by|from|on|through) (?:any|all|every)|(?:from|about) (?:any"
+    r"|every)(?:one|body)|whether|regardless|no matter"
     r"|anywhere)\b|(?:that |which )?(?:you|we) .*\b(?:any|all)\b"
 )
 _SAYS_NOTHING = re.compile(
@@ -105,7 +108,8 @@ def qualify(verbs: Verbs, placed: list[Phrase], negated: bool) -> tuple[Qualifie
     scope = [
         part
         for part in (*(p for p in opening if _OPENS_SCOPE.match(phrases.text(*p))), *rest)
-        if part not in (purpose, condition) and _narrows(verbs, *part)
+        if part not in (purpose, condition)
+        and (_narrows(verbs, *part) or (part in opening and phrases.words[part[0]] == "from"))
     ]
     own = phrases.quote(opening[0][0] if opening else verbs.clause_start, verbs.clause_end)
     hedge = CUES["hedge"].search(
@@ -163,7 +167,8 @@ def _exceptions(verbs: Verbs, negated: bool) -> Iterator[tuple[int, int, int]]:
         elif first >= verbs.last and (negated or first < verbs.clause_end):
             yield first, len(words), cue_end
     after = re.search(
-        r"\b(?:but|however|although|though|instead|rather|only|(?<!one )(?<!body )else)\b(?! (?:is "
+        r"\b(?:but|however|although|though(?! \.)|instead|rather|only"
+        r"|(?<!one )(?<!body )else)\b(?! (?:is "
         r"|are )?not limited)",
         verbs.phrases.text(verbs.last, len(words)),
     )
@@ -269,7 +274,7 @@ def _narrows(verbs: Verbs, first: int, last: int) -> bool:
         if (p.mention.term.name == WE and (p.last - p.first < 5 or p.is_name))
         or (
             p.last - p.first < 3
-            and p.label is not Label.ENTITY
+            and (p.label is not Label.ENTITY or phrases.words[p.first - 1] == "about")
             and is_person(phrases.words[p.last - 1])
         )
         for i in range(p.first, p.last)

@@ -30,7 +30,7 @@ _OPENS_VERBS = re.compile(
     r"|['’]t)?(?: ever| also)?(?: do)? ?[:…]$"
 )
 _KEEPS_SAFE = re.compile(
-    r"^(?:\w+ ){1,6}(?:private|secure|safe|confidential|accurate|up to date)\b"
+    r"^back\b|^(?:\w+ ){1,6}(?:private|secure|safe|confidential|accurate|up to date)\b"
 )
 _NO = re.compile(
     r"(?i)(?:(?:no|nope|never|absolutely not|(?:we|it) (?:do not|don['’]t|does not"
@@ -346,5 +346,7 @@ def _to_user(verbs: Verbs, clause: Clause) -> bool:
     ):
         return not following.startswith("your")
     return bool(
-        re.match(r"(?:you|users|customers)\b(?! ')|(?:\S+ ){0,5}?(?:to|with) you\b", following)
+        re.match(
+            r"(?:you|users|customers)\b(?! '| personal)|(?:\S+ ){0,5}?(?:to|with) you\b", following
+        )
     )

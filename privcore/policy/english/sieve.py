@@ -35,7 +35,7 @@ _DENIES = re.compile(r"(?i)\b(?:not|never|nor|neither)\b|n['’]t\b")
 _POSSESSIVE = re.compile(r"(?i)\byour\b|\w['’]s |s['’] ")
 _PRONOUN_OBJECT = re.compile(
     r"(?i)\b(?:it|them|these|both|that|this|(?:those|these|that) \w+)(?: (?:to|with|in|on|for)\b"
-    r"|\.)|the (?:latter|foregoing)"
+    r"|\.)|the (?:latter|foregoing)|^(?:these|those|it|they)\b"
 )
 
 

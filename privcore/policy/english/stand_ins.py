@@ -115,6 +115,13 @@ def _follows_name(doc: Doc, words: list[str], i: int) -> bool:
     return (
         i < 5
         and doc[i].is_lower
+        and words[0] in ("our", "the", "this")
+        and i > 1
+        and words[i + 1] in ("your", "no")
+        and _FINITE.isdisjoint(words[:i])
+    ) or (
+        i < 5
+        and doc[i].is_lower
         and all(token.is_title for token in doc[:i])
         and (i > 1 or words[i + 1] in ("your", "no", "personal"))
         and doc[i + 1].is_alpha

@@ -18,7 +18,7 @@ _LOOSE_VERBS = frozenset(
 _POINTERS = frozenset(("this", "these", "those", "such", "that"))
 _PLAIN_OPENING = re.compile(
     r"(?:(?:however|also|again|furthermore|moreover|importantly|simply put|in (?:short|plain \w+"
-    r"|other words)|to be clear|of course"
+    r"|other words)|to be clear|we repeat|of course"
     r"|that 's why|because|please (?:note|be assured)|rest assured|that|[,:]) ?)*"
     r"|under no circumstances \w+|at no (?:time|point) \w+|.* nor (?:do|will)"
 )

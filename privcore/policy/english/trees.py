@@ -115,7 +115,16 @@ def _clefted(verbs: Verbs, arcs: list[Arc]) -> list[Arc]:
             *(Arc("object", p) for p in phrases.all if p.first == after),
         ]
     front = [p for p in phrases.all if p.last <= subject.first and not p.host]
-    topic = next((p for p in front if p.first == 0 and p.label in (Label.DATA, Label.OTHER)), None)
+    topic = next(
+        (
+            p
+            for p in reversed(front)
+            if phrases.text(p.first - 2, p.first) in ("", ", and")
+            and p.siblings[0] is p
+            and p.label in (Label.DATA, Label.OTHER)
+        ),
+        None,
+    )
     if not topic:
         return []
     link = phrases.text(topic.siblings[-1].last, subject.first)
@@ -225,6 +234,8 @@ def _antecedent(verbs: Verbs) -> Iterator[tuple[str, Token]]:
     top = verbs.chain[-1]
     if top.dep_ in ("relcl", "acl") and top.head.i < top.i:
         yield "antecedent", top.head
+    elif verbs.clause_start == 1 and top.dep_ == "ROOT" and verbs.phrases.words[-1] == ":":
+        yield "antecedent", verbs.phrases.doc[0]  # "Data we hold:"
 
 
 def _let_have(verbs: Verbs) -> list[Arc]:
@@ -259,7 +270,8 @@ def _following(verbs: Verbs) -> Iterator[Arc]:
             re.sub(
                 r"^(?:, (?:among other things|however|for example|\w+ly) ,|(?:your|the|their|,)$"
                 r"|on(?: to(?= your|$))?"
-                r"|over|out|along|back|away|neither|only|not only|also|either|both|any of|some of"
+                r"|over|out|up|along|back|away|neither|only|not only|also|either|both|any of"
+                r"|some of"
                 r"|all of"
                 r"|none of|:|\"|\w+ly| )+(?= |$)",
                 "",

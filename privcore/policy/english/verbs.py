@@ -258,6 +258,7 @@ class Verbs:
             c.lower_ in _CONDITIONALS
             and c.dep_ in ("mark", "aux")
             and c.i < verb.i
+            and self.phrases.words[self.clause_start - 1] != ","  # "Except as stated, we …"
             and (c.dep_ == "mark" or c.i <= self.clause_start)
             for verb in (*self.tokens, *self.chain)
             for c in verb.children
@@ -267,6 +268,13 @@ class Verbs:
     def is_asserted(self) -> bool:
         if "?" in self.phrases.words[-2:]:
             return self.phrases.answered_no and self.phrases.words[0] in ("do", "does", "will")
+        words = self.phrases.words
+        if (
+            "would" in words[self.clause_start : self.first]
+            and words[0] in ("if", "were", "should")
+            and not self.negated
+        ):
+            return False
         lead = self.phrases.text(min(self.clause_start - 6, self.first - 8), self.first + 1)
         own = self.phrases.text(self.clause_start, self.first + 1)
         lead = re.split(r"[;:,] |\b(?:but|and) ", lead[: len(lead) - len(own)])[-1] + re.sub(
