@@ -180,6 +180,10 @@ class _Context:
         )
         if clause.negated and not clause.qualifiers.exception and carving:
             changes["exception"] = carving.text
+        if clause.negated and (others := re.search(r"\bany(?:one|body) else\b", sentence.text)):
+            before = self.readings[max(self.position[sentence] - 1, 0)]
+            if any(c.action == "share" and not c.negated for c in before.clauses):
+                changes["exception"] = others[0]
         if (
             not clause.negated
             and (lead := self._lead(reading))
@@ -261,6 +265,16 @@ class _Context:
             )
             if clause.negated and (partial or (mention.examples and meant.term.name in VAGUE)):
                 qualifiers = replace(qualifiers, scope=qualifiers.scope or mention.text)
+            if (
+                clause.negated
+                and named
+                and named.refers_back
+                and entity == THIRD_PARTY
+                and not _is_pronoun(named)
+            ):
+                qualifiers = replace(
+                    qualifiers, scope=qualifiers.scope or named.text
+                )  # "such firms"
             yield Statement(
                 id=0,
                 actor=actor,

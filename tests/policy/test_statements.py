@@ -9,6 +9,7 @@ from privcore.policy.english.pipeline import RECOGNIZER, parse
 from privcore.policy.mining import grow, pairs_in
 from privcore.policy.ontology import core_edges, mined_edges, shipped
 from privcore.policy.terms import Label, lexicon
+from privcore.present.policy_text import policy_verdict
 from tests.policy.reading import expected, outcome, stated, table
 
 
@@ -158,3 +159,24 @@ def test_a_reviewer_changes_one_analysis_only():
     assert edited.without_edge(edited.added[0]).findings == analysis.findings == []
     with pytest.raises(BadInput, match="circle"):
         edited.with_edge(Label.DATA, "personal information", "gender")
+
+
+@pytest.mark.parametrize(
+    ("text", "unread"),
+    [
+        ("We collect your age. We do not sell, as a rule of the house, much at all.", 1),
+        ("We collect your age. We do not sell your name.", 0),
+        ("We collect your age. Please do not share your password.", 0),
+        ("我们会收集您的年龄。未经您事先同意，我们不会向第三方披露。", 1),
+    ],
+)
+def test_a_denial_that_cannot_be_read_keeps_the_verdict_from_green(text, unread):
+    analysis = analyze(text)
+    assert len(analysis.unread) == len(analysis.to_dict()["warnings"]) == unread
+    assert policy_verdict(analysis, ()).tone == ("caution" if unread else "met")
+
+
+def test_in_a_long_policy_a_guessed_link_is_left_to_the_reader():
+    filler = "The office is open on weekdays. " * 60
+    analysis = analyze(f"We collect your shift pattern. {filler} We do not collect personal data.")
+    assert [(f.kind, f.unsure) for f in analysis.findings] == [("qualified", True)]

@@ -7,7 +7,8 @@ from privcore.policy.terms import Label, lexicon
 
 VERB = "|".join(sorted(CHINESE.verbs, key=len, reverse=True))
 VERBS = re.compile(
-    rf"(?:{VERB})(?:(?:、|/|和/或|或者|或|和|及|以及|与|并)(?:以其他方式|以任何方式|对外|加密"
+    rf"(?!(?<=[直间])接收)(?:{VERB})(?:(?:、|/|和/或|或者|或|和|及|以及|与|并)(?:以其他方式"
+    r"|以任何方式|对外|加密"
     rf"|自动|向第三方)?(?:{VERB}|加工|交易|交换|分析|篡改|毁损|核验|比对|整理|复制|查看|核对"
     r"|汇总))*"
 )
@@ -115,5 +116,5 @@ def _is_verb(text: str, group: re.Match[str], start: int) -> bool:
     named = re.match(
         "(?:[和及或并]..|发布)的|(?:[您你]授权)?或[^，、的]{2,8}的|哪些|什么|[^，。]{0,8}等(?:行为|交易)|策略|清单|/(?!或)|SDK|[^，。]{0,24}的(?:情况|情形|规则|方式|目的|行为|做法|(?:授权)?范围|权利|前提|过程|合法性)",
         text[last:],
-    ) or text[first - 1 : first + 2] in ("间接收", "直接收")
+    )
     return not (named or in_term or nominal or within_np or _NOT_A_VERB.match(text, last))

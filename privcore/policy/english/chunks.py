@@ -153,7 +153,11 @@ class Chunker(Tokens):
             start == last
             and follows_on
             and doc[last - 1].tag_ == "NN"
-            and (self.words[first - 1] in ("to", "with") or self.words[last - 2] == "-")
+            and (
+                self.words[first - 1] in ("to", "with")
+                or self.words[last - 2] == "-"
+                or (self.words[first] == "your" and doc[start].tag_ == "NNS")
+            )
         )
 
     def _is_last_noun(self, first: int, i: int) -> bool:
@@ -266,6 +270,7 @@ class Chunker(Tokens):
                 "the following are",
                 "the following is",
                 "the following will",
+                "the following never",
             ):
                 yield i - 1, i + 1
             elif word == "of" and lexicon(Label.DATA).exact(self.text(i - 1, i + 2)):
@@ -286,6 +291,12 @@ class Chunker(Tokens):
                 and self.doc[i].dep_ != "ROOT"
             ):
                 yield i - 1, last
+            elif (
+                self.doc[i].tag_ == "VBG"
+                and self.words[i - 1] in (",", "and", "or")
+                and lexicon(Label.DATA).exact(self.text(i, i + 2))
+            ):
+                yield i, i + 2  # "and advertising ID"
 
     def _is_verb(self, i: int) -> bool:
         token = self.doc[i]
@@ -316,7 +327,11 @@ class Chunker(Tokens):
                 listed
                 or bracket
                 or word in ("e.g.", "i.e.", "e.g", ";", ":", "especially")
-                or (i == start and word in ("not", "only", "also") and i + 1 < last)
+                or (
+                    i == start
+                    and word in ("not", "only", "also", "together", "collectively")
+                    and i + 1 < last
+                )
                 or (
                     i == start
                     and (doc[i].is_punct or doc[i].pos_ == "CCONJ" or word == "to")

@@ -122,6 +122,7 @@ def _mark_descriptions(text: str, sentences: Sequence[Phrases]) -> None:
             formal = phrases.text(phrase.last, phrase.last + 2) in (
                 "is our",
                 "is the",
+                "is not",
             )  # "It is our policy to"
             if (words == ["it"] and (formal or (ours and _is_active(phrase)))) or (
                 words[-1] not in others
@@ -149,7 +150,7 @@ def _is_active(phrase: Phrase) -> bool:
 
 def _describes_owner(phrase: Phrase, words: list[str], *, long: bool, impersonal: bool) -> bool:
     term, head = phrase.mention.term, singular(words[-1])
-    if phrase.label is Label.USER or not _STRANGERS.isdisjoint(words):
+    if phrase.label is Label.USER or "'s" in words or not _STRANGERS.isdisjoint(words):
         return False
     if head in WORDS["equipment"] or head in WORDS["we"]:
         return words[0] in ("the", "our", "this") or (len(words) == 1 and not long)

@@ -103,9 +103,11 @@ class Phrases(Tokens):
         heads = [
             token for token in span if not first <= token.head.i < last or token.head.i == token.i
         ]
-        denied = words[0] in ("no", "none", "neither", "nothing", "nobody", "zero") or self.text(
-            first - 1, first + 2
-        ).startswith(("not a single", "not one"))
+        denied = (
+            words[:2] == ["absolutely", "no"]
+            or words[0] in ("no", "none", "neither", "nothing", "nobody", "zero")
+            or self.text(first - 1, first + 2).startswith(("not a single", "not one"))
+        )
         is_name = (
             span[-1].pos_ == "PROPN"
             or (span[-1].is_title and last > 1)
@@ -222,7 +224,10 @@ class Phrases(Tokens):
             term = whole
         elif (
             link == "of"
-            and singular(self.words[left.last - 1]) in WORDS["partitives"]
+            and (
+                singular(self.words[left.last - 1]) in WORDS["partitives"]
+                or re.search("engages? in (?:the )?sale$", self.text(left.first - 2, left.last))
+            )
             and right.label in (Label.DATA, Label.ENTITY)
             and not self._flipped(left, right).known
             and not (

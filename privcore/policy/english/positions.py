@@ -5,7 +5,7 @@ from privcore.policy.english.chunks import WORDS
 from privcore.policy.english.phrases import Phrase, Phrases
 from privcore.policy.english.trees import Arc
 from privcore.policy.english.verbs import Verbs
-from privcore.policy.terms import INFORMATION, WE, Label, Term, lexicon, singular
+from privcore.policy.terms import INFORMATION, THIRD_PARTY, WE, Label, Term, lexicon, singular
 
 _RECORDING = frozenset(
     ("measure", "register", "note", "copy", "save", "detect", "keep", "hold", "pull")
@@ -32,6 +32,8 @@ def label_by_position(verbs: Verbs, tree: list[Arc]) -> None:
     )
     if gerund and not any(path == "subject" and p.label is not Label.OTHER for path, p in tree):
         tree.append(Arc("subject", _unspoken(phrases, Label.ENTITY, WE)))
+    if phrases.words[0] == "who" and verbs.first < 3:  # "Who gets your address from us?"
+        tree.append(Arc("subject", _unspoken(phrases, Label.ENTITY, THIRD_PARTY)))
     has_data = any(path in (*_OBJECTS, "antecedent") and p.label is Label.DATA for path, p in tree)
     opens_list = phrases.words[-1] == ":" and (
         _is_plain(verbs) or phrases.text(verbs.last, len(phrases.words)) in (":", "from you :")
@@ -172,7 +174,13 @@ def _is_data(verbs: Verbs, tree: list[Arc], phrase: Phrase) -> bool:
         and p.mention.term.name != WE
         for path, p in tree
     ) and any(verb_class in ("share", "grant") for _, verb_class, _ in verbs.actions)
-    kept = not {"keep", "hold", "save", "take"}.isdisjoint(names) and verbs.negated
+    kept = not {"keep", "hold", "save", "take"}.isdisjoint(names) and (
+        verbs.negated
+        or (
+            phrase.last <= verbs.first
+            and verbs.phrases.text(verbs.last, verbs.last + 1) in ("for", "in", "on")
+        )
+    )
     if mention.owned or any(p.mention.owned for p in phrase.siblings):
         return (
             _is_plain(verbs)
@@ -188,9 +196,9 @@ def _is_data(verbs: Verbs, tree: list[Arc], phrase: Phrase) -> bool:
 
 
 def _unspoken(phrases: Phrases, label: Label, term: str) -> Phrase:
-    """Stands for the owner, or for the list after "We collect:"."""
+    """Stands for the owner, or for the list after "We collect:" or "Who gets it?"."""
     end = len(phrases.sentence.text)
-    mention = Mention(phrases.sentence, end, end, label, Term(term), announces=label is Label.DATA)
+    mention = Mention(phrases.sentence, end, end, label, Term(term), announces=term != WE)
     phrase = Phrase(len(phrases.words), len(phrases.words), [], mention)
     phrase.siblings.append(phrase)
     return phrase

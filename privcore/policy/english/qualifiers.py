@@ -37,7 +37,7 @@ _UNIVERSAL = re.compile(
     r"|anywhere)\b|(?:that |which )?(?:you|we) .*\b(?:any|all)\b"
 )
 _SAYS_NOTHING = re.compile(
-    r"such as|which|capable of identifying(?: \w+){0,2}|(?:entrusted|given|provided"
+    r"such as|which|that|capable of identifying(?: \w+){0,2}|(?:entrusted|given|provided"
     r"|supplied) to the \w+|(?:that"
     r"|which) (?:\w+ ){0,5}identif(?:y|ies)(?: (?:you|an?|the|any|users?"
     r"|individuals?|person|personally))*(?: (?:to|with))?"
@@ -55,7 +55,8 @@ _EMPHASIS = frozenset(
     )
 )
 _ASIDE = re.compile(
-    r"\( [^()]* \)|, (?:which|who|and|even|including|such as|period|ever|full stop)\b.*|\b(?:and"
+    r"\( [^()]* \)|, (?:which|who|whether|and|even|including|such as|period|ever|full stop)\b.*"
+    r"|\b(?:and"
     r"|or|nor) (?:\w+ )?(?:never|will|do|does|have|has|is|are|not)\b.*|\b(?:as|since) (?:we|it"
     r"|this|they)\b.*"
 )

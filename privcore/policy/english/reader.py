@@ -157,6 +157,8 @@ def _trackers_used(phrases: Phrases, clauses: list[Clause]) -> list[Clause]:
 
 def _awaited(phrases: Phrases, clauses: list[Clause]) -> Label | None:
     text = phrases.text(0, len(phrases.words))
+    if any(m.announces for clause in clauses for m in clause.recipients) and text[-1] != ".":
+        return Label.ENTITY
     if not (text.endswith(":") or phrases.sentence.is_heading) or _NO_LIST.search(text):
         return None
     shares = any(
@@ -172,6 +174,8 @@ def _clauses(verbs: Verbs) -> Iterator[Clause]:
     label_by_position(verbs, tree)
     seen = set()
     for verb, verb_class, sense in verbs.actions:
+        if verb == "engage" and "sale" not in verbs.phrases.words[verbs.last : verbs.last + 3]:
+            continue
         if verb == "let" and not any(
             word in ("have", "see", "access")
             for word in verbs.phrases.words[verbs.last : verbs.last + 6]
@@ -243,9 +247,18 @@ def _clause(verbs: Verbs, clause: Clause, roles: dict[str, list[Arc]]) -> Clause
         and (clause.action == "share" or clause.verb in ("keep", "read", "note"))
         and not (recipients or clause.negated)
         and not any(map(_is_personal, data))
+        and not (clause.verb == "keep" and all(p.last <= verbs.first for p in data))
     ):
         return None  # "We send emails" and "we provide information" pass nothing on.
-    if not recipients and clause.verb in ("upload", "sync"):
+    if (
+        not recipients
+        and clause.verb in ("upload", "sync")
+        and all(p.mention.term.name == WE for p in actors)
+    ):
+        to_us = True
+    if recipients and re.fullmatch(
+        r"(?i)your (?:\w+ )?(?:account|profile)", recipients[0].mention.text
+    ):
         to_us = True
     if by_user or to_us:
         clause.action, actors, recipients = "collect", [], []

@@ -95,6 +95,14 @@ def ded_tree(verbs: Verbs) -> list[Arc]:
     relative = phrases.text(verbs.clause_start - 3, verbs.clause_start).split()
     if relative[:1] == [","] and relative[-1] in ("which", "whom") and verbs.clause_start - 4 in at:
         arcs.append(Arc(relative[1], at[verbs.clause_start - 4].siblings[0]))  # "X, to which we"
+    arcs += [  # "Our sponsors, insurers included"
+        Arc(path, p)
+        for path, party in arcs
+        if path in ("to", "with") and party.label is not Label.DATA
+        for p in phrases.all
+        if p.first > party.first
+        and phrases.text(p.last, p.last + 2) in ("included .", "included ,", "among them")
+    ]
     arcs = _clefted(verbs, arcs) or arcs
     return list(dict.fromkeys(Arc(path, _list_head(phrase, path)) for path, phrase in arcs))
 

@@ -66,7 +66,8 @@ _DISOWNS = re.compile(
     r" is (?:something .*(?:not|n['’]t|never) do|not (?:something|what|part of|our)\b)"
 )
 _OPENS_CLAIM = re.compile(
-    r"(?::|, (?:through|by|to|with|from) (?:which|whom)|\bno (?:time|point|stage) \w+)$"
+    r"(?::|(?:word|promise|assurance|position is|policy is) that|, (?:through|by|to|with"
+    r"|from) (?:which|whom)|\bno (?:time|point|stage) \w+)$"
 )
 _BREAK = re.compile(
     r"; |: |[–—] |(?:, )?\b(?:but(?! also)|however|although|though|whereas|so|because) "
@@ -267,7 +268,10 @@ class Verbs:
     @cached_property
     def is_asserted(self) -> bool:
         if "?" in self.phrases.words[-2:]:
-            return self.phrases.answered_no and self.phrases.words[0] in ("do", "does", "will")
+            opening = self.phrases.words[0]
+            return (opening == "who" and self.first < 3) or (
+                self.phrases.answered_no and opening in ("do", "does", "will")
+            )
         words = self.phrases.words
         if (
             "would" in words[self.clause_start : self.first]
