@@ -334,7 +334,7 @@ class Chunker(Tokens):
                 )
                 or (
                     i == start
-                    and (doc[i].is_punct or doc[i].pos_ == "CCONJ" or word == "to")
+                    and (doc[i].is_punct or doc[i].pos_ == "CCONJ" or word in ("to", "which"))
                     and word != "neither"
                 )
             ):

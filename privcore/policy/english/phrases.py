@@ -95,7 +95,7 @@ class Phrases(Tokens):
             or (len(words) == 1 and words[0] in PRONOUNS)
             or (generic and not _POINTERS.isdisjoint(words))
         )
-        mention.announces |= self.words[-1] == ":" and words in (["these"], ["any"])
+        mention.announces |= self.words[-1] == ":" and words in (["these"], ["any"], ["them"])
         mention.owned = bool(_OWNED.match(self.text(first, last + 3)) or is_owned(span.text)) or (
             self.text(last, last + 1) == "of"
             and any(map(is_person, self.words[last + 1 : last + 3]))

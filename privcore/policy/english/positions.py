@@ -34,6 +34,10 @@ def label_by_position(verbs: Verbs, tree: list[Arc]) -> None:
         tree.append(Arc("subject", _unspoken(phrases, Label.ENTITY, WE)))
     if phrases.words[0] == "who" and verbs.first < 3:  # "Who gets your address from us?"
         tree.append(Arc("subject", _unspoken(phrases, Label.ENTITY, THIRD_PARTY)))
+    if phrases.text(len(phrases.words) - 2, len(phrases.words)) == "with :" and any(
+        verb in ("provide", "supply") for verb, _, _ in verbs.actions
+    ):
+        tree.append(Arc("with", _unspoken(phrases, Label.DATA, INFORMATION)))
     has_data = any(path in (*_OBJECTS, "antecedent") and p.label is Label.DATA for path, p in tree)
     opens_list = phrases.words[-1] == ":" and (
         _is_plain(verbs) or phrases.text(verbs.last, len(phrases.words)) in (":", "from you :")

@@ -98,6 +98,12 @@ def qualify(verbs: Verbs, placed: list[Phrase], negated: bool) -> tuple[Qualifie
     # Whatever follows a denial of collection and names no role can only narrow it.
     opening, rest = _opening(verbs), _rest(verbs, placed, stop)
     purpose = next((part for part in (*rest, *opening) if _is_purpose(verbs, *part)), None)
+    if (
+        phrases.words[-1] == ":"
+        and phrases.words[-2] in ("to", "for")
+        and verbs.actions[-1][2] not in ("share", "sell")
+    ):
+        purpose = purpose or (verbs.first, len(phrases.words))  # "We do not use cookies to:"
     condition = next(
         (
             part

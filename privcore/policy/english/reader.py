@@ -7,8 +7,9 @@ from itertools import pairwise
 
 from privcore.policy.clauses import Action, Branch, Clause, Mention, Reading
 from privcore.policy.english.chunks import ENGLISH, WORDS
+from privcore.policy.english.descriptions import mark_descriptions
 from privcore.policy.english.hyponyms import arrange
-from privcore.policy.english.owner import mark_owner
+from privcore.policy.english.owner import mark_names
 from privcore.policy.english.phrases import Phrase, Phrases
 from privcore.policy.english.pipeline import parse
 from privcore.policy.english.positions import label_by_position
@@ -62,7 +63,8 @@ def read(text: str, sentences: Sequence[Sentence]) -> list[Reading]:
     refused = {a for a, b in pairwise(sentences) if a.text.endswith("?") and _NO.fullmatch(b.text)}
     for phrases in parsed:
         phrases.answered_no = phrases.sentence in refused
-    mark_owner(text, parsed)
+    mark_names(text, parsed)
+    mark_descriptions(text, parsed)
     definitions = list(map(arrange, parsed))
     _spread_labels(parsed)
     readings = {p.sentence: _read(p, own) for p, own in zip(parsed, definitions, strict=True)}

@@ -19,6 +19,7 @@ _VOUCHING = frozenset(
     (
         "note",
         "assure",
+        "reassure",
         "promise",
         "understand",
         "acknowledge",
@@ -275,7 +276,7 @@ class Verbs:
         words = self.phrases.words
         if (
             "would" in words[self.clause_start : self.first]
-            and words[0] in ("if", "were", "should")
+            and not {"if", "were", "should"}.isdisjoint(words[: self.clause_start])
             and not self.negated
         ):
             return False
