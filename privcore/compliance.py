@@ -10,7 +10,7 @@ from typing import Any, Literal
 from privcore.errors import BadInput
 from privcore.policy.analysis import Analysis
 from privcore.policy.ontology import Edge
-from privcore.policy.statements import VAGUE, Statement
+from privcore.policy.statements import Statement
 from privcore.policy.terms import (
     ANYONE,
     HAN,
@@ -18,6 +18,7 @@ from privcore.policy.terms import (
     PERSONAL,
     PUBLIC,
     THIRD_PARTY,
+    VAGUE,
     WE,
     Label,
     lexicon,

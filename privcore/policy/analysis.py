@@ -11,8 +11,8 @@ from privcore.policy.findings import Finding, Judge
 from privcore.policy.language import Language, detect_language
 from privcore.policy.ontology import Edge, Ontology, shipped
 from privcore.policy.sentences import Sentence, split_sentences
-from privcore.policy.statements import VAGUE, Statement, assemble
-from privcore.policy.terms import INFORMATION, Label
+from privcore.policy.statements import Statement, assemble
+from privcore.policy.terms import INFORMATION, VAGUE, Label
 from privcore.policy.vocabulary import Vocabulary, vocabulary
 from privcore.policy.wording import wording_edges
 

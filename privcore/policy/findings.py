@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from privcore.policy.ontology import Ontology, Relation
-from privcore.policy.statements import VAGUE, Statement
+from privcore.policy.statements import Statement
 from privcore.policy.terms import (
     ABOUT_YOU,
     ANYONE,
@@ -17,6 +17,7 @@ from privcore.policy.terms import (
     PERSONAL,
     THIRD_PARTY,
     TRACKER,
+    VAGUE,
     WE,
     Label,
     lexicon,

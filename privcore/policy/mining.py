@@ -8,8 +8,7 @@ from pathlib import Path
 from privcore.errors import BadInput
 from privcore.policy.analysis import definitions, read_sentences
 from privcore.policy.ontology import Edge, Ontology, core_edges
-from privcore.policy.statements import VAGUE
-from privcore.policy.terms import ANYONE, HAN, NON_PERSONAL, PERSONAL, Label, lexicon
+from privcore.policy.terms import ANYONE, HAN, NON_PERSONAL, PERSONAL, VAGUE, Label, lexicon
 from privcore.policy.vocabulary import vocabulary
 from privcore.tables.writing import save
 

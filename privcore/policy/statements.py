@@ -6,19 +6,12 @@ from dataclasses import dataclass, replace
 from itertools import groupby, islice, product
 
 from privcore.policy.clauses import Action, Branch, Clause, Mention, Qualifiers, Reading
+from privcore.policy.references import References, is_pronoun
 from privcore.policy.sentences import Sentence
 from privcore.policy.tables import row_clauses
-from privcore.policy.terms import ABOUT_YOU, INFORMATION, PERSONAL, THIRD_PARTY, WE, Label
+from privcore.policy.terms import INFORMATION, PERSONAL, THIRD_PARTY, VAGUE, WE, Label
 from privcore.policy.vocabulary import Vocabulary
 
-VAGUE = (INFORMATION, ABOUT_YOU)
-_PRONOUN = re.compile(
-    r"(?i)(?:\b(?:it|them|they|this|that|these|those|both|any|latter|same|foregoing)|^其|^它们?"
-    r"|^[二两]者"
-    r"|^[他她]们"
-    r"|^对方)$"
-)
-_LOOK_BACK = 2  # Sentences, for "this information".
 _MOST_PAIRS = 400  # From one clause.
 
 
@@ -66,18 +59,11 @@ def _named(mentions: list[Mention], default: str) -> Sequence[tuple[str, Mention
     return [(m.term.name, m) for m in mentions] if mentions else [(default, None)]
 
 
-def _is_pronoun(mention: Mention) -> bool:
-    return bool(_PRONOUN.search(mention.text))
-
-
 class _Context:
     def __init__(self, readings: Sequence[Reading], words: Vocabulary) -> None:
         self.readings, self.words = readings, words
-        self.position = {reading.sentence: n for n, reading in enumerate(readings)}
-        self.data_names = {m.term.name for r in readings for c in r.clauses for m in c.data}
-        self.recipient_names = {
-            m.term.name for r in readings for c in r.clauses for m in c.recipients
-        }
+        self.references = References(readings)
+        self.position = self.references.position
         self.leads = {r.sentence.lead_in for r in readings}
 
     def clauses(self) -> Iterator[tuple[Sentence, Clause]]:
@@ -230,11 +216,11 @@ class _Context:
             for mention in top.with_examples()
             if mention.text
             and not (mention.announces and (listed or mention.examples) and clause.negated)
-            for meant in self._meanings(mention)
+            for meant in self.references.meanings(mention)
         ]
         actors = _named(clause.actors, WE)
         recipients = [
-            (self._recipient(m) if m and m.refers_back and _is_pronoun(m) else name, m)
+            (self.references.recipient(m) if m and m.refers_back and is_pronoun(m) else name, m)
             for name, m in _named(
                 [m for top in clause.recipients for m in top.with_examples()], THIRD_PARTY
             )
@@ -260,7 +246,7 @@ class _Context:
                 mention.refers_back
                 and meant.term.name in (*VAGUE, PERSONAL)
                 and not (
-                    meant is not mention and meant.term.name != INFORMATION and _is_pronoun(mention)
+                    meant is not mention and meant.term.name != INFORMATION and is_pronoun(mention)
                 )
             )
             if clause.negated and (partial or (mention.examples and meant.term.name in VAGUE)):
@@ -270,7 +256,7 @@ class _Context:
                 and named
                 and named.refers_back
                 and entity == THIRD_PARTY
-                and not _is_pronoun(named)
+                and not is_pronoun(named)
             ):
                 qualifiers = replace(
                     qualifiers, scope=qualifiers.scope or named.text
@@ -301,58 +287,3 @@ class _Context:
                 entity_mention=named,
                 tree=clause.tree,
             )
-
-    def _recipient(self, pronoun: Mention) -> str:
-        """For "them", the other party that was last named."""
-        at = self.position[pronoun.sentence]
-        named = [
-            m.term.name
-            for reading in self.readings[max(at - 1, 0) : at + 1]
-            for m in reading.mentions
-            if (m.label is Label.ENTITY or m.term.name in self.recipient_names)
-            and m.term.name != WE
-            and not _is_pronoun(m)
-            and (m.sentence is not pronoun.sentence or m.end <= pronoun.start)
-        ]
-        return named[-1] if named else THIRD_PARTY
-
-    def _as_data(self, mention: Mention) -> Mention:
-        """An unknown phrase is data if it is a person's, or is collected or shared elsewhere."""
-        if mention.label is Label.OTHER and (mention.owned or mention.term.name in self.data_names):
-            return replace(mention, label=Label.DATA)
-        return mention
-
-    def _meanings(self, mention: Mention) -> list[Mention]:
-        """The mention itself, or for "this information" the data last spoken of."""
-        if not mention.refers_back or mention.examples:
-            return [mention]
-        at = self.position[mention.sentence]
-        found: list[Mention] = []
-        for reading in reversed(self.readings[max(at - 30, 0) : at + 1]):
-            stated = [m for clause in reading.clauses for m in clause.data]
-            earlier = [
-                m
-                for top in dict.fromkeys(stated or reading.mentions)
-                for m in map(self._as_data, top.with_examples())
-                if m.label is Label.DATA
-                and not m.refers_back
-                and (m.sentence is not mention.sentence or m.end <= mention.start)
-            ]
-            if reading.sentence is mention.sentence and not earlier:
-                earlier = [
-                    m
-                    for m in map(self._as_data, reading.mentions)
-                    if m.label is Label.DATA and not m.refers_back and m.end <= mention.start
-                ]
-            found = earlier + found
-            in_list = (
-                reading.sentence.lead_in is not None and reading.sentence is not mention.sentence
-            )
-            if not in_list and (
-                found
-                or at - self.position[reading.sentence] >= _LOOK_BACK
-                or reading.sentence.is_heading
-            ):
-                break
-        specific = [m for m in found if m.term.name not in VAGUE]
-        return specific or found[:1] or ([] if _is_pronoun(mention) else [mention])

@@ -14,6 +14,7 @@ HAN = re.compile("[\u3400-\u9fff]")
 
 INFORMATION = "information"
 ABOUT_YOU = "information about you"
+VAGUE = (INFORMATION, ABOUT_YOU)
 PERSONAL = "personal information"
 NON_PERSONAL = "non-personal information"
 TRACKER = "tracking technology"
