@@ -55,7 +55,7 @@ class Sentence:
     def quoted(self) -> str:
         """With enough around it to be understood."""
         before = self.header + ":" if self.header else self.lead_in.text if self.lead_in else ""
-        return f"{before} {self.text}".strip()
+        return f"{before} {self.text}".lstrip("# ").rstrip()
 
 
 def split_sentences(text: str) -> list[Sentence]:
