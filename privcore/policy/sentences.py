@@ -132,6 +132,7 @@ class _Splitter:
         )
         for position, (first, last) in enumerate(spans):
             lead_in = None if position else self.lead_in
+            first = section.end() if (section := _SECTION.match(self.text, first, last)) else first
             self._add(first, last, number, is_heading=is_heading, lead_in=lead_in)
         self.items += 1
         self.marked = bool(marker)

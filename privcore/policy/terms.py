@@ -164,6 +164,8 @@ class Lexicon:
             ):
                 yield (words := words[1:])  # The statement remembers that it is aggregated.
             people = vocabulary("english").words["people"]
+            if len(words) > 2 and words[-2] in people and (*words[:-2], words[-1]) in self._names:
+                yield (words := (*words[:-2], words[-1]))  # "Personal customer data"
             # "Customer names" are names.
             while words[1:] not in ((), ("record",), ("number",)) and (
                 (words[0] in people and len(words) > 2)

@@ -95,8 +95,11 @@ def _read(place: Place, start: int, subject: Subject) -> Iterator[Clause]:
     data = _data(
         place, subject, recipients, sure=not user and (plain or bool(recipients and negated))
     )
-    from_us = bool(_FROM_US.search(before))
-    if group[0] in ("得到", "收到", "拿到") and not from_us:
+    from_us = (
+        bool(_FROM_US.search(before) or re.match("我们提供的", sentence.text[group.end() :]))
+        and not user
+    )
+    if group[0] in ("得到", "收到", "拿到") and not (from_us and subject.others):
         return
     if not data or re.search("员工(?![的个信])|人员才", before):
         return
@@ -128,7 +131,12 @@ def _read(place: Place, start: int, subject: Subject) -> Iterator[Clause]:
         )
         if shares and not recipients and verb.startswith("公开"):
             clause.recipients = [Mention(sentence, *group.span(), Label.ENTITY, Term(PUBLIC))]
-        ours = user or to_us or any(m.start > group.start() for m in subject.others)
+        ours = (
+            user
+            or to_us
+            or bool(subject.embedded and shares and recipients)
+            or any(m.start > group.start() for m in subject.others)
+        )
         clause.actors = [] if ours else list(subject.others)
         listed = shares and not recipients and re.match(".{0,4}[:：]", sentence.text[group.end() :])
         if clause.actors and (listed or from_us):  # They get it from us.

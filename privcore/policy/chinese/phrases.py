@@ -182,7 +182,10 @@ def _mention(sentence: Sentence, start: int, end: int, label: Label) -> Mention 
     mention = Mention(
         sentence, first, first + len(head), label, term, bool(CUES["aggregated"].search(whole))
     )
-    mention.owned = bool(_OWNED.search(whole[: len(whole) - len(head)]))
+    mention.owned = bool(
+        _OWNED.search(whole[: len(whole) - len(head)]) or re.match("[您你][^，]{1,10}的", whole)
+    )
+    mention.refers_back = bool(re.match("这[几两三]项", head))
     mention.announces = bool(CUES["announces"].search(whole))
     if (
         label is Label.DATA

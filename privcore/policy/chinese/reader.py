@@ -18,13 +18,15 @@ _OPENS_LIST = re.compile(
 _NAMED_FIRST = re.compile(
     r"(?:[^，。“]{0,10}?(?:所[称指说]的?|中的|[：:])"
     r"|[^。“]{0,12}(?=“))?[“「]?([^，。“”：:]{2,12}?)[”」]?[，,：:]?"
-    r"(?:是指|系指|指的是|的意思是|是对(?=.*[总统]称)|指(?![纹标定导示南引令])|即(?![时使可将])"
+    r"(?:是指|系指|指的是|的意思是|说的是|是对(?=.*[总统]称)|指(?![纹标定导示南引令])"
+    r"|即(?![时使可将])"
     r"|(?<=[”」，])(?=涵盖|包[括含]))"
 )
 _NAMED_LAST = re.compile(
-    r"[，,（(]?(?:以下)?(?:统称|合称|称为|称作|叫作|叫做)为?[“「]?([^，。“”）)]{2,12}(?:信息|数据"
+    r"[，,（(]?(?:以下)?(?:统称|合称|简称|称为|称作|叫作|叫做)为?[“「]?([^，。“”）)]{2,12}(?:信息"
+    r"|数据"
     r"|资料|记录"
-    r"|档案))[”」]?"
+    r"|档案|标[记识]))[”」]?"
 )
 _FIELD_REACH = 8  # Lines for which "SDK名称：…" says who the following fields are about.
 
@@ -93,7 +95,7 @@ def _read(sentence: Sentence, owner: Owner) -> Reading:
     elif not clauses and (sentence.lead_in or sentence.header is not None or EXAMPLES.search(text)):
         mentions = _listed(sentence)
     elif not clauses:  # A later "这些信息" may mean these.
-        parts = re.finditer("[您你]家?的[^，。；]+|(?<=提交|提供)[^，。；]+", text)
+        parts = re.finditer("[您你]家?的[^，。；]+|(?<=提交|提供|填写)[^，。；]+", text)
         mentions = [
             m
             for part in parts

@@ -23,9 +23,9 @@ _OPENING = re.compile(
 # Where the noun phrase that opens a clause ends.
 _PREDICATE = re.compile(
     r"可能|也|还|均|都|仅|只|一[般律概]|随后|永远|从来|始终|绝对|决不|自身|每[日天周月年]|定期"
-    r"|在.{1,12}[时下中]"
+    r"|在.{1,12}[时下中上]"
     r"|(?<![社协工学委员])会(?![员议话计])|将|不|绝不|从不|永不|概不|需|可以?"
-    r"|承诺|深知|仍|(?<![方倾意定取])向|通常|通过|自动|被|由|属于|是|我们|本公司|把"
+    r"|承诺|深知|仍|(?<![方倾意定取])向|通常|通过|自动|被|由|属于?(?![地性])|是|我们|本公司|把"
     r"|对(?![局话账方象])"
 )
 _NO_SUBJECT = re.compile("[也亦更概绝决从]?不|可能|[会将](?!员)")
@@ -79,6 +79,7 @@ class Subject:
     named: bool = False  # Whether the sentence has had a subject yet.
     user: bool = False
     others: tuple[Mention, ...] = ()
+    embedded: bool = False  # Whether `others` is an SDK that the owner says it uses.
     topic: tuple[Mention, ...] = ()
 
     def note(self, sentence: Sentence, start: int, stop: int, verb_at: int | None) -> None:
@@ -109,6 +110,7 @@ class Subject:
             self.named, self.user, self.topic = True, False, topic
         # In "我们使用了某SDK，需要获取…", it is the SDK that goes on to collect.
         if used := _USES_SDK.search(text, start, stop):
+            self.embedded = True
             self.others = (Mention(sentence, *used.span(1), Label.ENTITY, _sdk(used[1])),)
 
     def _others(

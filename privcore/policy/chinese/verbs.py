@@ -6,11 +6,15 @@ from privcore.policy.chinese.phrases import CHINESE, CUES, EXAMPLES, PERSON
 from privcore.policy.terms import Label, lexicon
 
 VERB = "|".join(sorted(CHINESE.verbs, key=len, reverse=True))
+_AND = "(?:、|/|和/或|或者|或|和|及|以及|与|并)"
+# Any two characters amid known verbs are a verb too, as 赠与 is in "提供、赠与或售卖".
+_OTHER_VERB = (
+    rf"加工|交易|交换|分析|篡改|毁损|核验|比对|整理|复制|查看|核对|汇总|备份"
+    rf"|[^、，。的]{{2}}(?=[、或](?:{VERB})(?:[、或]|[您你]|.{{1,4}}的))"
+)
 VERBS = re.compile(
-    rf"(?!(?<=[直间])接收)(?:{VERB})(?:(?:、|/|和/或|或者|或|和|及|以及|与|并)(?:以其他方式"
-    r"|以任何方式|对外|加密"
-    rf"|自动|向第三方)?(?:{VERB}|加工|交易|交换|分析|篡改|毁损|核验|比对|整理|复制|查看|核对"
-    r"|汇总))*"
+    rf"(?!(?<=[直间])接收)(?:{VERB})(?:{_AND}(?:以其他方式|以任何方式|对外|加密|自动"
+    rf"|向第三方)?(?:{VERB}|{_OTHER_VERB}))*"
 )
 _NOT_A_VERB = re.compile(
     "的(?![。，]|$)|过的|到的|时|后|前|过程|期间|者|商|方(?!式)|服务(?!器)|功能|目的|期限|方式|场景|规则|情况|行为|权|地点|范围|中"
@@ -117,4 +121,14 @@ def _is_verb(text: str, group: re.Match[str], start: int) -> bool:
         "(?:[和及或并]..|发布)的|(?:[您你]授权)?或[^，、的]{2,8}的|哪些|什么|[^，。]{0,8}等(?:行为|交易)|策略|清单|/(?!或)|SDK|[^，。]{0,24}的(?:情况|情形|规则|方式|目的|行为|做法|(?:授权)?范围|权利|前提|过程|合法性)",
         text[last:],
     )
-    return not (named or in_term or nominal or within_np or _NOT_A_VERB.match(text, last))
+    # "收集行为" is a noun, but "不收集行为数据" has an object.
+    has_object = re.search("[会不将要]$", text[:first]) and re.match(
+        "[^，。的时后]{2,4}(?:信息|数据|记录|日志)", text[last:]
+    )
+    return not (
+        named
+        or in_term
+        or nominal
+        or within_np
+        or (_NOT_A_VERB.match(text, last) and not has_object)
+    )

@@ -40,7 +40,8 @@ class Chunker(Tokens):
         return [
             span
             for span in self._mended(sorted(spans))
-            if self.text(*span) not in ("other things", "example", "instance", "limitation")
+            if self.text(*span)
+            not in ("other things", "example", "instance", "limitation", "a term", ":")
         ]
 
     def _widen(self, first: int, last: int) -> Span:

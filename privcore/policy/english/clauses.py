@@ -12,7 +12,7 @@ from privcore.policy.english.qualifiers import qualify
 from privcore.policy.english.standing import stands_alone
 from privcore.policy.english.trees import Arc, ded_tree, match, patterns
 from privcore.policy.english.verbs import Verbs
-from privcore.policy.terms import PERSONAL, WE, Label
+from privcore.policy.terms import INFORMATION, PERSONAL, WE, Label
 
 _KEEPS_SAFE = re.compile(
     r"^back\b|^(?:\w+ ){1,6}(?:private|secure|safe|confidential|accurate|up to date)\b"
@@ -72,6 +72,8 @@ def _has_other_sense(verbs: Verbs, clause: Clause, roles: _Roles) -> bool:
     match clause.verb:
         case "engage":
             return "sale" not in after[:3]
+        case "take":
+            return after[:1] == ["in"] or after[:2] in (["to", "include"], ["to", "mean"])
         case "let":
             return {"have", "see", "access"}.isdisjoint(after[:6])
         case "leave":
@@ -214,6 +216,8 @@ def _is_personal(phrase: Phrase) -> bool:
     return (
         mention.refers_back
         or mention.owned
+        or mention.term.parent
+        not in (None, INFORMATION, "user content", "message", "file", "comment")
         or mention.announces
         or bool(re.search(r"(?i)\b(?:your?|personal|pii|user|record|log)", mention.text))
     )

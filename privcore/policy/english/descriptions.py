@@ -28,7 +28,6 @@ _STRANGERS = frozenset(
         "payment",
         "social",
         "sdk",
-        "'s",
     )
 )
 
@@ -102,8 +101,12 @@ def _describes_owner(phrase: Phrase, words: list[str], *, short: bool, impersona
     term, head, label = phrase.mention.term, singular(words[-1]), phrase.label
     if label is Label.USER or not _STRANGERS.isdisjoint(words):
         return False
+    if "'s" in words and not re.search(r"[A-Z]\w+['’]s", phrase.mention.text):
+        return False  # "The bookseller's site"
     if head in WORDS["equipment"] or head in WORDS["we"]:
         return words[0] in ("the", "our", "this") or (len(words) == 1 and short)
+    if "'s" in words:
+        return False
     if words[0] == "our" and label is Label.OTHER:
         return not is_person(head)
     if label is Label.DATA:

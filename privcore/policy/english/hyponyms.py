@@ -21,12 +21,14 @@ _NOT_LIMITED = (
 )
 _EXAMPLES = re.compile(
     r"(?:such as|including|especially|particularly|in particular|e\.? ?g\.?|i\.? ?e\.?"
-    r"|for example|for instance|like|namely|specifically|meaning|that is(?= ,)"
+    r"|for example|for instance|like|namely|specifically|meaning|a term that (?:takes in|covers"
+    r"|includes)|that is(?= ,)"
     r"|(?:which|that) (?:(?!not"
     rf"|never)\w+ ){{0,2}}includes?)(?:{_NOT_LIMITED})?(?: [,:.])?(?: \")?$"
 )
 _DEFINES = re.compile(
-    r"(?:includes?|means?|denotes?|refers? to|(?:construed|understood) (?:as including|to mean)"
+    r"(?:includes?|means?|denotes?|refers? to|(?:construed|understood|taken) (?:as including"
+    r"|to mean|to include)"
     r"|consists? of|comprises?|covers?|is defined as"
     rf"|encompass(?:es)?|contains?|(?:is|are)(?= :)|(?<=\" )are to)(?:{_NOT_LIMITED})?(?: [,:])?$"
 )

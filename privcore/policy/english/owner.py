@@ -39,7 +39,7 @@ _NOT_A_NAME = frozenset(
         "group",
     )
 )
-_PROMISES = re.compile(r"(?:\w+ )?(?:not|n't|never|no|neither)\b")
+_PROMISES = re.compile(r"(?:\w+ ){0,2}(?:not|n't|never|no|neither)\b")
 _INTRODUCES = re.compile(
     r"(?:[Ww]e (?:also )?(?:use|work with|partner with|rely on)|(?:provider|partner|processor"
     r"|vendor),?"

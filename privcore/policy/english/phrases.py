@@ -228,7 +228,10 @@ class Phrases(Tokens):
                 singular(self.words[left.last - 1]) in WORDS["partitives"]
                 or re.search("engages? in (?:the )?sale$", self.text(left.first - 2, left.last))
             )
-            and right.label in (Label.DATA, Label.ENTITY)
+            and (
+                right.label in (Label.DATA, Label.ENTITY)
+                or self.text(left.first, left.last) in ("each", "all", "any", "some")
+            )
             and not self._flipped(left, right).known
             and not (
                 mine.term.known
@@ -254,7 +257,7 @@ class Phrases(Tokens):
             and theirs.owned
             and right.label is Label.OTHER
             and singular(self.words[left.last - 1])
-            in ("scan", "copy", "record", "recording", "log", "list", "history")
+            in ("scan", "copy", "record", "recording", "detail", "log", "list", "history")
         ):
             term = theirs.term
         elif link == "of" and right.label is not Label.USER and self._flipped(left, right).known:

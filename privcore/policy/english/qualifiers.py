@@ -37,7 +37,8 @@ _UNIVERSAL = re.compile(
     r"|anywhere)\b|(?:that |which )?(?:you|we) .*\b(?:any|all)\b"
 )
 _SAYS_NOTHING = re.compile(
-    r"such as|which|that|capable of identifying(?: \w+){0,2}|(?:entrusted|given|provided"
+    r"such as|a term that \w+(?: in)?|which|that|capable of identifying(?: \w+){0,2}|(?:entrusted"
+    r"|given|provided"
     r"|supplied) to the \w+|(?:that"
     r"|which) (?:\w+ ){0,5}identif(?:y|ies)(?: (?:you|an?|the|any|users?"
     r"|individuals?|person|personally))*(?: (?:to|with))?"

@@ -24,8 +24,9 @@ _BARE_DENIAL = re.compile(
     r"|asked for)\b[^.]*$"
 )
 _OPENS_VERBS = re.compile(
-    r"(?i)\b(?:we|it)(?:['’]ll| (?:will|may|do|does|shall|promise to|won|don|doesn))?( not| never"
-    r"|['’]t)?(?: ever| also)?(?: do)? ?[:…]$"
+    r"(?i)(?:\b(?:we|it)(?:['’]ll| (?:will|may|do|does|shall))?|((?<!you) (?:will|do|does"
+    r"|shall) (?:not|never)"
+    r"|\bwe(?:['’]ll| promise to)? never|\bwe (?:won|don)['’]t))(?: ever| also)?(?: do)? ?[:…]$"
 )
 _NO = re.compile(
     r"(?i)(?:(?:no|nope|never|absolutely not|(?:we|it) (?:do not|don['’]t|does not"

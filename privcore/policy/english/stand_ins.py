@@ -97,6 +97,12 @@ def stand_ins(doc: Doc) -> dict[int, str]:
             word.endswith("s") and singular(word) in _VERBS - _SURE and _follows_name(doc, words, i)
         ):
             found[i] = "discloses"
+    if (
+        len(words) > 2
+        and words[-1] == ":"
+        and singular(words[-2]) in ("collect", "gather", "store", "hold", "obtain", "record")
+    ):
+        found[len(words) - 1] = "it"  # The list is the verb's object.
     return found
 
 

@@ -165,7 +165,10 @@ def _adjacent_name(verbs: Verbs, at: dict[int, Phrase]) -> Phrase | None:
         if first
         and first.is_name
         and first.last <= verbs.first
-        and all(t.pos_ in ("AUX", "ADV", "PART") and t.tag_ != "TO" for t in between)
+        and all(
+            (t.pos_ in ("AUX", "ADV", "PART") or t.lower_ == "neither") and t.tag_ != "TO"
+            for t in between
+        )
         and verbs.tokens[0].tag_ not in ("VBN", "VBG")
         else None
     )
@@ -278,7 +281,7 @@ def _following(verbs: Verbs) -> Iterator[Arc]:
             re.sub(
                 r"^(?:, (?:among other things|however|for example|\w+ly) ,|(?:your|the|their|,)$"
                 r"|on(?: to(?= your|$))?"
-                r"|over|out|up|along|back|away|neither|only|not only|also|either|both|any of"
+                r"|over|out|up|down|along|back|away|neither|only|not only|also|either|both|any of"
                 r"|some of"
                 r"|all of"
                 r"|none of|:|\"|\w+ly| )+(?= |$)",

@@ -64,7 +64,7 @@ _PASSES_DENIAL = frozenset(
 )
 _SUBJECTS = ("nsubj", "nsubjpass", "csubj", "expl")
 _DISOWNS = re.compile(
-    r" is (?:something .*(?:not|n['’]t|never) do|not (?:something|what|part of|our)\b)"
+    r" is (?:something .*(?:not|n['’]t|never) do|against our|not (?:something|what|part of|our)\b)"
 )
 _OPENS_CLAIM = re.compile(
     r"(?::|(?:word|promise|assurance|position is|policy is) that|, (?:through|by|to|with"
@@ -332,7 +332,9 @@ def verb_groups(phrases: Phrases) -> list[Verbs]:
             previous
             and 0 < len(between) < 6
             and all(
-                t.lower_ in _JOINERS or (t.pos_ == "ADV" and t.lower_ not in _NEGATORS)
+                t.lower_ in _JOINERS
+                or between.text.endswith((" in any manner", " in any way"))
+                or (t.pos_ == "ADV" and t.lower_ not in _NEGATORS)
                 for t in between
             )
             and any(t.lower_ in (",", "and", "or", "nor", "/", "and/or") for t in between)
