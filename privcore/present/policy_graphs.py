@@ -20,7 +20,7 @@ SOURCES = {
     "corpus": "other policies",
     "policy": "this policy",
     "wording": "its wording",
-    "guess": "a guess from its wording",
+    "guess": "a guess",
     "reviewer": "you",
 }
 _MOST_DATA, _MOST_ENTITIES = 25, 12

@@ -6,6 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from privcore.errors import PrivcoreError
+from privcore.phrases import counted
 from privcore.policy.analysis import Analysis, analyze
 from privcore.policy.documents import plain_text, read_document
 from privcore.policy.english.model import ModelMissing, download
@@ -133,6 +134,14 @@ def _read_all(reviews: list[Review]) -> None:
         st.stop()
 
 
+def _problem(review: Review) -> str:
+    """A row of zeros must not pass for a clean policy if something is left to read."""
+    if not (review.analysis and review.analysis.statements):
+        return review.error or "No statements: not checked."
+    left = len(review.analysis.unread) + sum(group.findings[0].unsure for group in review.groups)
+    return f"Read {counted(left, 'denial')} yourself." if left else ""
+
+
 def _summary(reviews: list[Review], chosen: Review) -> None:
     rows = []
     for review in reviews:
@@ -141,9 +150,7 @@ def _summary(reviews: list[Review], chosen: Review) -> None:
             sum(group.kind == kind for group in review.groups) if checked else None
             for kind in KINDS
         ]
-        rows.append(
-            (review.name, *counts, "" if checked else review.error or "No statements: not checked.")
-        )
+        rows.append((review.name, *counts, _problem(review)))
     st.dataframe(
         pd.DataFrame(
             rows, columns=["File", "Contradicted denials", "Narrowing", "Explained", "Problem"]
