@@ -166,7 +166,9 @@ class _Context:
         )
         if clause.negated and not clause.qualifiers.exception and carving:
             changes["exception"] = carving.text
-        if clause.negated and (others := re.search(r"\bany(?:one|body) else\b", sentence.text)):
+        if clause.negated and (
+            others := re.search(r"\b(?:any(?:one|body) else|no other)\b", sentence.text)
+        ):
             before = self.readings[max(self.position[sentence] - 1, 0)]
             if any(c.action == "share" and not c.negated for c in before.clauses):
                 changes["exception"] = others[0]

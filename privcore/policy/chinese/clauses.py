@@ -139,7 +139,7 @@ def _read(place: Place, start: int, subject: Subject) -> Iterator[Clause]:
         )
         clause.actors = [] if ours else list(subject.others)
         listed = shares and not recipients and re.match(".{0,4}[:：]", sentence.text[group.end() :])
-        if clause.actors and (listed or from_us):  # They get it from us.
+        if from_us or (clause.actors and listed):  # They get it from us.
             clause = replace(
                 clause, action="share", sense="share", actors=[], recipients=clause.actors
             )

@@ -42,7 +42,7 @@ _NO_NOUN = re.compile(
     "(?<![社协工学委])会(?![员议话计])|[将把让被]|(?<![方倾意取去])向|(?<!行)为|以(?!往)|使(?!用)|我们|进行|用于|可能|需要|如果|(?:服务|功能|的|情况|注册|登录|化|处理者|其他方)$"
 )
 PERSON = (
-    r"(?:每[位名个]|各位?|全体|所有|任何)?(?:您|你|其|本人|[甲乙]方|玩家|家长|家属|会员|居民"
+    r"(?:每[位名个]|各位?|全体|所有|任何)?(?:您|你|其|本人|阁下|[甲乙]方|玩家|家长|家属|会员|居民"
     r"|[选骑]手|[^、，的]{0,2}司机"
     r"|孩子|宝宝|买家|卖家"
     r"|[^、，的和及或]{1,4}?[人者员客户主生民友工众师东士童妇])们?"
@@ -185,7 +185,7 @@ def _mention(sentence: Sentence, start: int, end: int, label: Label) -> Mention 
     mention.owned = bool(
         _OWNED.search(whole[: len(whole) - len(head)]) or re.match("[您你][^，]{1,10}的", whole)
     )
-    mention.refers_back = bool(re.match("这[几两三]项", head))
+    mention.refers_back = bool(re.search("(?:这|前述|上述|以上)[几两三]项", whole))
     mention.announces = bool(CUES["announces"].search(whole))
     if (
         label is Label.DATA

@@ -64,7 +64,7 @@ def find_owner(text: str) -> Owner:
         )
         and not lexicon(Label.ENTITY).exact(name)
         and not lexicon(Label.DATA).exact(name)
-        and not re.search(f"[向与给]{name}|{name}(?:不会|会|将)(?:被|提供给)", text)
+        and not re.search(f"[向与给]{name}|{name}会自行|{name}(?:不会|会|将)(?:被|提供给)", text)
     )
     names |= {name for name, count in acting.most_common(1) if count > 2 or len(text) < 1500}
     pattern = "|".join([CUES["we"].pattern, *(re.escape(name) for name in names if len(name) > 1)])
@@ -125,7 +125,7 @@ class Subject:
         ).search(text, start, start + 40):
             return (Mention(sentence, *let.span(1), Label.ENTITY, Term(THIRD_PARTY)),)
         if (
-            re.match("[为向与对将把您你经由以]|保护|确保|要求|帮助|委托|并", head)
+            re.match("[为向与将把您你经由以]|对(?!方)|保护|确保|要求|帮助|委托|并", head)
             and not head.endswith("网站")
         ) or (self.owner.names.search(head) and "我们的" not in head):
             return ()
@@ -158,7 +158,7 @@ class Subject:
         """Data named before the verb, as in "您的住址，我们不收集" and "对客户信息严格保密"."""
         text = sentence.text
         if kept := re.compile(
-            "对(?![外方话])(.{2,20}?)(?:(?:严格|予以|负有)?保密|一[律概]|概不|不[做作予])"
+            "对(?![外方话])(.{2,20}?)(?:(?:严格|予以|负有?)?保密|一[律概]|概不|不[做作予])"
         ).search(text, start, end):
             return tuple(noun_list(sentence, *kept.span(1), Label.DATA))
         ours = self.owner.names.search(text, start, head_end)

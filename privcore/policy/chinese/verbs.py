@@ -9,7 +9,7 @@ VERB = "|".join(sorted(CHINESE.verbs, key=len, reverse=True))
 _AND = "(?:、|/|和/或|或者|或|和|及|以及|与|并)"
 # Any two characters amid known verbs are a verb too, as 赠与 is in "提供、赠与或售卖".
 _OTHER_VERB = (
-    rf"加工|交易|交换|分析|篡改|毁损|核验|比对|整理|复制|查看|核对|汇总|备份"
+    rf"加工|交易|分析|篡改|毁损|核验|比对|整理|复制|查看|核对|汇总|备份"
     rf"|[^、，。的]{{2}}(?=[、或](?:{VERB})(?:[、或]|[您你]|.{{1,4}}的))"
 )
 VERBS = re.compile(

@@ -20,6 +20,8 @@ _VOUCHING = frozenset(
         "note",
         "assure",
         "reassure",
+        "remind",
+        "inform",
         "promise",
         "understand",
         "acknowledge",
