@@ -12,6 +12,8 @@ from privcore.policy.analysis import analyze
 from privcore.policy.corpus import policies_in
 from privcore.policy.english.model import download
 
+_RUNS = 3
+
 
 def check_all(texts: list[str]) -> int:
     return sum(len(analyze(text).findings) for text in texts)
@@ -25,14 +27,14 @@ def main() -> None:
     texts = random.Random(0).sample(list(policies_in(args.english)), 30)
     stock = spacy.load(download())
     check_all(texts[:1])  # Loads the models.
-    baseline, _ = cpu_seconds(lambda: [len(stock(text)) for text in texts])
-    seconds, _ = cpu_seconds(partial(check_all, texts))
+    baseline, _ = cpu_seconds(lambda: [len(stock(text)) for text in texts], _RUNS)
+    seconds, _ = cpu_seconds(partial(check_all, texts), _RUNS)
     report("English: whole analysis / stock parse", f"{seconds / baseline:.2f}")
-    apart, _ = cpu_seconds(partial(check_all, texts[:10]))
-    joined, _ = cpu_seconds(partial(check_all, ["\n\n".join(texts[:10])]))
+    apart, _ = cpu_seconds(partial(check_all, texts[:10]), _RUNS)
+    joined, _ = cpu_seconds(partial(check_all, ["\n\n".join(texts[:10])]), _RUNS)
     report("  ten policies as one text / one by one", f"{joined / apart:.2f}")
     chinese = list(policies_in(args.chinese))
-    seconds, _ = cpu_seconds(partial(check_all, chinese))
+    seconds, _ = cpu_seconds(partial(check_all, chinese), _RUNS)
     report("Chinese: characters a CPU second", f"{sum(map(len, chinese)) / seconds:,.0f}")
 
 

@@ -81,7 +81,14 @@ def is_person(word: str) -> bool:
 def is_owned(phrase: str) -> bool:
     """Whether an English phrase starts with a person's possessive."""
     owner = _POSSESSOR.match(phrase)
-    return bool(owner and is_person(owner[1]))
+    if not owner:
+        return False
+    plural = not owner[0].rstrip().endswith("s")  # Things seldom own in the plural.
+    words = vocabulary("english").words
+    return is_person(owner[1]) or (
+        plural
+        and singular(owner[1].lower()) not in words["things"] | words["we"] | words["not_data"]
+    )
 
 
 @lru_cache(1 << 16)

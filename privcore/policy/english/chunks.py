@@ -94,7 +94,8 @@ class Chunker(Tokens):
                     token.lower_ in PRONOUNS
                     and (
                         token.dep_ in ("pobj", "dobj", "nsubjpass")
-                        or self.text(token.i, token.i + 2) in ("both to", "both with")
+                        or self.text(token.i, token.i + 2)
+                        in ("both to", "both with", "both for", "both .", "both indefinitely")
                     )
                     and token.tag_ != "WDT"
                 )
@@ -267,12 +268,16 @@ class Chunker(Tokens):
     def _compounds(self) -> Iterator[Span]:
         """Known terms that the parser often cuts in the wrong place."""
         for i, word in enumerate(self.words[1:-1], 1):
-            if word == "following" and self.text(i - 1, i + 2) in (
-                "the following are",
-                "the following is",
-                "the following will",
-                "the following never",
-            ):
+            if (
+                word == "following"
+                and self.text(i - 1, i + 2)
+                in (
+                    "the following are",
+                    "the following is",
+                    "the following will",
+                    "the following never",
+                )
+            ) or self.text(i - 1, i + 2) in ("the same to", "the same with"):
                 yield i - 1, i + 1
             elif word == "of" and lexicon(Label.DATA).exact(self.text(i - 1, i + 2)):
                 yield i - 1, i + 2

@@ -40,6 +40,7 @@ def mark_descriptions(text: str, sentences: Sequence[Phrases]) -> None:
         for p in phrases.all
         if _RECEIVES.search(phrases.text(p.first - 3, p.first)) and p.mention.term.name != WE
     }
+    others |= set(re.findall(r"\ban? (\w+)['’]s", text))
     short, impersonal = len(text) <= SHORT_POLICY, not re.search(r"\b[Ww]e\b", text)
     ours = True  # Whether the sentence before was about the owner.
     for phrases in sentences:

@@ -27,7 +27,8 @@ _EXAMPLES = re.compile(
     rf"|never)\w+ ){{0,2}}includes?)(?:{_NOT_LIMITED})?(?: [,:.])?(?: \")?$"
 )
 _DEFINES = re.compile(
-    r"(?:includes?|means?|denotes?|refers? to|(?:construed|understood|taken) (?:as including"
+    r"(?:includes?|means?|denotes?|extends to|is our (?:name|term) for|refers? to|(?:construed"
+    r"|understood|taken) (?:as including"
     r"|to mean|to include)"
     r"|consists? of|comprises?|covers?|is defined as"
     rf"|encompass(?:es)?|contains?|(?:is|are)(?= :)|(?<=\" )are to)(?:{_NOT_LIMITED})?(?: [,:])?$"
@@ -298,7 +299,7 @@ def _defined(phrases: Phrases, before: list[Phrase], at: int) -> Phrase | None:
         if (
             re.match(
                 r'(?:" )?(?:[,(] )?(?:means|meaning|we mean|refers to|is defined as|includes'
-                r"|covers?|denotes"
+                r"|covers?|denotes|extends|is our"
                 r"|shall|are to)\b",
                 after,
             )

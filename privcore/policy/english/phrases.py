@@ -95,7 +95,10 @@ class Phrases(Tokens):
             or (len(words) == 1 and words[0] in PRONOUNS)
             or (generic and not _POINTERS.isdisjoint(words))
         )
-        mention.announces |= self.words[-1] == ":" and words in (["these"], ["any"], ["them"])
+        mention.announces |= self.words[-1] == ":" and (
+            words in (["any"], ["them"])
+            or words in (["these"], ["these", "items"], ["these", "things"])
+        )
         mention.owned = bool(_OWNED.match(self.text(first, last + 3)) or is_owned(span.text)) or (
             self.text(last, last + 1) == "of"
             and any(map(is_person, self.words[last + 1 : last + 3]))

@@ -27,7 +27,7 @@ _IDIOM = re.compile(
     r"|this) reasons?|the purposes? of this)"
     r"|in (?:addition|short|summary|fact|particular|other words|keeping|line|accordance|any"
     r"|all(?! other)"
-    r"|no|plain|order)|under no|at no|as an? (?:\w+ ){0,2}(?:firm|company|business"
+    r"|no|plain|order)|under no|at no|as an? (?:\S+ ){0,3}(?:service|provider|firm|company|business"
     r"|organi[sz]ation|charity)|to be (?:\w+ )?clear|to (?:put it|reiterate|repeat|sum)|as always"
     r"|as a matter|on the other|by the way"
 )
@@ -175,7 +175,7 @@ def _exceptions(verbs: Verbs, negated: bool) -> Iterator[tuple[int, int, int]]:
         elif first >= verbs.last and (negated or first < verbs.clause_end):
             yield first, len(words), cue_end
     after = re.search(
-        r"\b(?:but|however|although|though(?! \.)|instead|rather|only"
+        r"\b(?:but|however|although|though(?! \.)|again|instead|rather|only"
         r"|(?<!one )(?<!body )else)\b(?! (?:is "
         r"|are )?not limited)",
         verbs.phrases.text(verbs.last, len(words)),
@@ -225,7 +225,7 @@ def _rest(verbs: Verbs, placed: list[Phrase], stop: int) -> list[tuple[int, int]
         t.i for t in phrases.doc[start : verbs.first] if t.pos_ == "AUX" or t.dep_ == "neg"
     )
     if verbs.is_disowned:
-        stop = max(p.last for p in placed) if placed else start
+        stop = max((p.last for p in placed if p.heads), default=start)
     aside = _ASIDE.search(phrases.text(verbs.last, stop))
     if aside and not aside[0].startswith("("):
         stop = verbs.last + len(aside.string[: aside.start()].split())

@@ -19,8 +19,9 @@ from privcore.policy.ontology import shipped
 from privcore.policy.sentences import Sentence
 from privcore.policy.terms import TRACKER, WE, Label
 
-_BARE_DENIAL = re.compile(
-    r"(?i)(?:not|never) (?:collected|stored|shared|sold|disclosed|recorded|kept|requested"
+_BARE_PARTICIPLE = re.compile(
+    r"(?i)(?:not |never |(?=\w+(?: (?:from|by|about|with) .*)?:$))(?:collected|stored|shared|sold"
+    r"|disclosed|recorded|kept|requested"
     r"|asked for)\b[^.]*$"
 )
 _OPENS_VERBS = re.compile(
@@ -77,7 +78,7 @@ def _lowered(text: str) -> str:
 
 def _borrowed(sentence: Sentence) -> str:
     """After "We will never:", the item "sell your data" needs that subject and denial."""
-    if _BARE_DENIAL.match(sentence.text):
+    if _BARE_PARTICIPLE.match(sentence.text):
         return "The following data is "
     lead = (
         sentence.lead_in and sentence.header is None and _OPENS_VERBS.search(sentence.lead_in.text)

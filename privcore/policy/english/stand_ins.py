@@ -94,7 +94,9 @@ def stand_ins(doc: Doc) -> dict[int, str]:
         ):
             found |= {i - 1: "never", i: "ever", i + 1: "again"}
         elif (
-            word.endswith("s") and singular(word) in _VERBS - _SURE and _follows_name(doc, words, i)
+            word.endswith("s")
+            and singular(word) in _VERBS - _SURE
+            and _follows_subject(doc, words, i)
         ):
             found[i] = "discloses"
     if (
@@ -116,21 +118,19 @@ def _listed_verbs(words: list[str], first: int) -> list[int]:
     return found
 
 
-def _follows_name(doc: Doc, words: list[str], i: int) -> bool:
-    """ "The Foundation exchanges donor names" has no other verb."""
+def _follows_subject(doc: Doc, words: list[str], i: int) -> bool:
+    """ "The Foundation exchanges names" and "our app stores your …" have no other verb."""
+    if not doc[i].is_lower or not _FINITE.isdisjoint(words[max(i - 5, 0) : i]):
+        return False
+    if words[i + 1] in ("your", "no") and not {"our", "the", "this"}.isdisjoint(
+        words[max(i - 4, 0) : i - 1]
+    ):
+        return True
     return (
         i < 5
-        and doc[i].is_lower
-        and words[0] in ("our", "the", "this")
-        and i > 1
-        and words[i + 1] in ("your", "no")
-        and _FINITE.isdisjoint(words[:i])
-    ) or (
-        i < 5
-        and doc[i].is_lower
         and all(token.is_title for token in doc[:i])
         and (i > 1 or words[i + 1] in ("your", "no", "personal"))
         and doc[i + 1].is_alpha
         and words[i + 1] not in (*_JOINERS, "of", "to", "for", "from", "in", "with", "that")
-        and _FINITE.isdisjoint(words[: i + 4])
+        and _FINITE.isdisjoint(words[i : i + 4])
     )

@@ -228,6 +228,7 @@ class Verbs:
         if top.dep_ == "ccomp":  # "Please note that we …", or the first half of "A; B".
             return (
                 top.i < top.head.i
+                or (self.pronoun is not None and _directly_negated(top, self.phrases.words))
                 or top.head.lemma_ in _VOUCHING
                 or self.phrases.words[self.clause_start - 1] == ","
             )
