@@ -41,7 +41,7 @@ class Chunker(Tokens):
             span
             for span in self._mended(sorted(spans))
             if self.text(*span)
-            not in ("other things", "example", "instance", "limitation", "a term", ":")
+            not in ("other things", "example", "instance", "limitation", "a term", "the term", ":")
         ]
 
     def _widen(self, first: int, last: int) -> Span:
@@ -267,17 +267,23 @@ class Chunker(Tokens):
 
     def _compounds(self) -> Iterator[Span]:
         """Known terms that the parser often cuts in the wrong place."""
+        if len(self.words) < 4 and lexicon(Label.DATA).exact(self.doc.text):  # A bare list item.
+            yield 0, len(self.words) - self.doc[-1].is_punct
         for i, word in enumerate(self.words[1:-1], 1):
             if (
-                word == "following"
-                and self.text(i - 1, i + 2)
-                in (
-                    "the following are",
-                    "the following is",
-                    "the following will",
-                    "the following never",
+                (
+                    word == "following"
+                    and self.text(i - 1, i + 2)
+                    in (
+                        "the following are",
+                        "the following is",
+                        "the following will",
+                        "the following never",
+                    )
                 )
-            ) or self.text(i - 1, i + 2) in ("the same to", "the same with"):
+                or self.text(i - 1, i + 2) in ("the same to", "the same with")
+                or self.text(i - 1, i + 1) == "the latter"
+            ):
                 yield i - 1, i + 1
             elif word == "of" and lexicon(Label.DATA).exact(self.text(i - 1, i + 2)):
                 yield i - 1, i + 2
@@ -346,6 +352,9 @@ class Chunker(Tokens):
             ):
                 parts.append((start, i))
                 start = i + 1
+            elif word == "your" and after_noun:  # "Give drivers your number"
+                parts.append((start, i))
+                start = i
         return [(a, b) for a, b in (*parts, (start, last)) if a < b]
 
     def _are_compounds(self, first: int, joiner: int, last: int) -> bool:

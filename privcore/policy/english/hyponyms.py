@@ -21,7 +21,8 @@ _NOT_LIMITED = (
 )
 _EXAMPLES = re.compile(
     r"(?:such as|including|especially|particularly|in particular|e\.? ?g\.?|i\.? ?e\.?"
-    r"|for example|for instance|like|namely|specifically|meaning|a term that (?:takes in|covers"
+    r"|for example|for instance|like|namely|specifically|meaning|by which we mean"
+    r"|a term that (?:takes in|covers"
     r"|includes)|that is(?= ,)"
     r"|(?:which|that) (?:(?!not"
     rf"|never)\w+ ){{0,2}}includes?)(?:{_NOT_LIMITED})?(?: [,:.])?(?: \")?$"
@@ -294,11 +295,11 @@ def _names_kind(phrases: Phrases, phrase: Phrase, at: int, items: list[Phrase]) 
 def _defined(phrases: Phrases, before: list[Phrase], at: int) -> Phrase | None:
     """The term in '"X" is any means of reaching you, for instance …'."""
     for phrase in before[:4]:
-        after = phrases.text(phrase.last, min(phrase.last + 4, at))
-        quoted = after.startswith('"')
+        after = phrases.text(phrase.last, min(phrase.last + 5, at + 1))
+        quoted = after.startswith(('"', ', "'))
         if (
             re.match(
-                r'(?:" )?(?:[,(] )?(?:means|meaning|we mean|refers to|is defined as|includes'
+                r'(?:, )?(?:" )?(?:[,(] )?(?:means|meaning|we mean|refers to|is defined as|includes'
                 r"|covers?|denotes|extends|is our"
                 r"|shall|are to)\b",
                 after,

@@ -43,7 +43,7 @@ _PROMISES = re.compile(r"(?:\w+ ){0,2}(?:not|n't|never|no|neither)\b")
 _INTRODUCES = re.compile(
     r"(?:[Ww]e (?:also )?(?:use|work with|partner with|rely on)|(?:provider|partner|processor"
     r"|vendor),?"
-    r"|(?:handled|processed|hosted|powered) by) $"
+    r"|links? to|(?:handled|processed|hosted|powered) by) $"
 )
 _INTRODUCED = re.compile(
     r"['’]s own|, (?:an?|our) (?:\w+[ -]){0,3}(?:provider|partner|processor|vendor)"

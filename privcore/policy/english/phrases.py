@@ -30,6 +30,7 @@ _POINTERS = frozenset(
 _ABOUT = re.compile(r"about|regarding|concerning|on|(?:relat(?:ing|ed)|pertaining) to")
 _IDENTIFIES = re.compile(
     r"(?:that|which) (?:(?!not|n't)\w+ ){0,5}identif(?:y|ies)\b|(?:capable of )?identifying\b"
+    r"|personal(?: \W|$)"
 )
 _OWNED = re.compile(
     r"(?:your|my|his|her|their)\b(?! (?:device|browser|computer|phone)\b)|the (?:\w+ ){1,2}you\b"
@@ -221,7 +222,7 @@ class Phrases(Tokens):
         if (
             whole
             and whole.known
-            and (link or left.label is not Label.ENTITY)
+            and (link or (left.label is not Label.ENTITY and self.words[right.first] != "your"))
             and whole.name != INFORMATION
         ):
             term = whole

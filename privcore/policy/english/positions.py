@@ -10,6 +10,10 @@ from privcore.policy.terms import INFORMATION, THIRD_PARTY, WE, Label, Term, lex
 _RECORDING = frozenset(
     ("measure", "register", "note", "copy", "save", "detect", "keep", "hold", "pull")
 )
+# Data that goes to these stays with the user or the owner.
+_READERS = frozenset(
+    ("you", "yourself", "me", "user", "customer", "member", "visitor", "employee", "staff")
+)
 _OBJECTS = ("object", "passive subject", "access to")
 
 
@@ -38,12 +42,30 @@ def label_by_position(verbs: Verbs, tree: list[Arc]) -> None:
         verb in ("provide", "supply") for verb, _, _ in verbs.actions
     ):
         tree.append(Arc("with", _unspoken(phrases, Label.DATA, INFORMATION)))
+    if _has_lost_name(verbs, tree):
+        tree.append(Arc("subject", _unspoken(phrases, Label.ENTITY, WE)))
     has_data = any(path in (*_OBJECTS, "antecedent") and p.label is Label.DATA for path, p in tree)
     opens_list = phrases.words[-1] == ":" and (
         _is_plain(verbs) or phrases.text(verbs.last, len(phrases.words)) in (":", "from you :")
     )
     if opens_list and not has_data and not any(path == "object" for path, _ in tree):
         tree.append(Arc("object", _unspoken(phrases, Label.DATA, INFORMATION)))
+
+
+def _has_lost_name(verbs: Verbs, tree: list[Arc]) -> bool:
+    """A denial by a name that the parser could not place: "Veilgate neither monitors …"."""
+    opening = verbs.phrases.doc[0]
+    return (
+        verbs.negated
+        and 1 < verbs.first < 8
+        and verbs.tokens[0].tag_ != "VBN"
+        and not any(path.endswith("subject") for path, _ in tree)
+        and opening.is_title
+        and not opening.is_stop
+        and opening.lower_ != "please"
+        and verbs.phrases.words[verbs.first - 1] in ("neither", "never")
+        and "," not in verbs.phrases.words[: verbs.first]
+    )
 
 
 def _is_plain(verbs: Verbs) -> bool:
@@ -118,16 +140,7 @@ def _is_recipient(phrases: Phrases, phrase: Phrase, objects: list[Phrase]) -> bo
     if not any(p.label in (Label.DATA, Label.OTHER) for p in objects):
         return False
     if phrase.label is Label.USER:
-        return singular(words[-1]) not in (
-            "you",
-            "yourself",
-            "user",
-            "customer",
-            "member",
-            "visitor",
-            "employee",
-            "staff",
-        )
+        return singular(words[-1]) not in _READERS
     entity = lexicon(Label.ENTITY).term(phrase.mention.text)
     return phrase.label is Label.DATA and bool(
         entity.known or entity.parent or not (term.known or term.parent)
@@ -137,8 +150,14 @@ def _is_recipient(phrases: Phrases, phrase: Phrase, objects: list[Phrase]) -> bo
 def _is_indirect_object(phrase: Phrase, objects: list[Phrase]) -> bool:
     """ "Send insurers your age", "insurers are sent your age"."""
     later = objects[objects.index(phrase) + 1 :]
-    may_be = phrase.label is Label.OTHER or (
-        phrase.label is Label.DATA and lexicon(Label.ENTITY).term(phrase.mention.text).known
+    someone = (
+        phrase.label is Label.USER
+        and singular(phrase.mention.text.lower().rpartition(" ")[2]) not in _READERS
+    )
+    may_be = (
+        someone
+        or phrase.label is Label.OTHER
+        or (phrase.label is Label.DATA and lexicon(Label.ENTITY).term(phrase.mention.text).known)
     )
     return (
         may_be
@@ -166,7 +185,21 @@ def _is_data(verbs: Verbs, tree: list[Arc], phrase: Phrase) -> bool:
         mention.owned
         and phrase.last - phrase.first > 2
         and words[phrase.last - 1]
-        in ("times", "choices", "orders", "alerts", "responses", "requests", "payments")
+        in (
+            "times",
+            "choices",
+            "orders",
+            "alerts",
+            "responses",
+            "requests",
+            "payments",
+            "subscriptions",
+            "items",
+            "questions",
+            "reasons",
+            "apps",
+            "sites",
+        )
     )
     if (singular(words[phrase.last - 1]) in WORDS["not_data"] and not detailed) or all(
         sense in ("use", "ask") for _, _, sense in verbs.actions

@@ -37,7 +37,8 @@ _UNIVERSAL = re.compile(
     r"|anywhere)\b|(?:that |which )?(?:you|we) .*\b(?:any|all)\b"
 )
 _SAYS_NOTHING = re.compile(
-    r"such as|a term that \w+(?: in)?|which|that|capable of identifying(?: \w+){0,2}|(?:entrusted"
+    r"such as|personal|by which we mean|within the meaning of .*|a term that \w+(?: in)?|which"
+    r"|that|capable of identifying(?: \w+){0,2}|(?:entrusted"
     r"|given|provided"
     r"|supplied) to the \w+|(?:that"
     r"|which) (?:\w+ ){0,5}identif(?:y|ies)(?: (?:you|an?|the|any|users?"
@@ -204,9 +205,12 @@ def _opening(verbs: Verbs) -> list[tuple[int, int]]:
 
 
 def _is_address(verbs: Verbs, first: int, last: int) -> bool:
-    """ "At Fernlight Dental we …" """
+    """The owner introduces itself: "At Fernlight Dental we …", "As a nursery, we …"."""
     name = verbs.phrases.doc[first + 1 : last]
-    return verbs.phrases.words[first] == "at" and all(t.is_title or t.is_punct for t in name)
+    words = [word for word in verbs.phrases.words[first:last] if word != ","]
+    if words[:2] in (["as", "a"], ["as", "an"]) and verbs.pronoun is not None:
+        return not (is_person(words[-1]) or words[-1] in ("result", "rule")) and len(words) < 7
+    return words[:1] == ["at"] and all(t.is_title or t.is_punct for t in name)
 
 
 def _rest(verbs: Verbs, placed: list[Phrase], stop: int) -> list[tuple[int, int]]:

@@ -98,7 +98,7 @@ def ded_tree(verbs: Verbs) -> list[Arc]:
     arcs += [  # "Our sponsors, insurers included"
         Arc(path, p)
         for path, party in arcs
-        if path in ("to", "with") and party.label is not Label.DATA
+        if path in ("to", "with", "subject") and party.label is not Label.DATA
         for p in phrases.all
         if p.first > party.first
         and phrases.text(p.last, p.last + 2) in ("included .", "included ,", "among them")
@@ -245,7 +245,11 @@ def _antecedent(verbs: Verbs) -> Iterator[tuple[str, Token]]:
     top = verbs.chain[-1]
     if top.dep_ in ("relcl", "acl") and top.head.i < top.i:
         yield "antecedent", top.head
-    elif verbs.clause_start == 1 and top.dep_ == "ROOT" and verbs.phrases.words[-1] == ":":
+    elif (
+        verbs.clause_start == 1
+        and top.dep_ == "ROOT"
+        and (verbs.phrases.words[-1] == ":" or verbs.phrases.sentence.is_heading)
+    ):
         yield "antecedent", verbs.phrases.doc[0]  # "Data we hold:"
 
 
