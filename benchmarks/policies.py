@@ -1,6 +1,7 @@
-"""Time the analysis of policies against spaCy's stock pipeline, and against their length."""
+"""Time the analysis of policies, and score its findings on excerpts kept out of tuning."""
 
 import argparse
+import json
 import random
 from functools import partial
 from pathlib import Path
@@ -12,11 +13,32 @@ from privcore.policy.analysis import analyze
 from privcore.policy.corpus import policies_in
 from privcore.policy.english.model import download
 
+_EXCERPTS = Path(__file__).with_name("excerpts.jsonl")
 _RUNS = 3
 
 
 def check_all(texts: list[str]) -> int:
     return sum(len(analyze(text).findings) for text in texts)
+
+
+def score_excerpts() -> None:
+    """An excerpt counts as found if it has any finding of the kind "contradiction"."""
+    cases = [json.loads(line) for line in _EXCERPTS.read_text(encoding="utf-8").splitlines()]
+    for language in ("en", "zh"):
+        pairs = [
+            (
+                case["label"] == "contradiction",
+                any(f.kind == "contradiction" for f in analyze(case["text"]).findings),
+            )
+            for case in cases
+            if case["language"] == language
+        ]
+        hits = sum(labelled and found for labelled, found in pairs)
+        labelled, found = map(sum, zip(*pairs, strict=True))
+        report(
+            f"{len(pairs)} excerpts ({language}): F1, precision, recall",
+            f"{2 * hits / (labelled + found):.2f}, {hits / found:.2f}, {hits / labelled:.2f}",
+        )
 
 
 def main() -> None:
@@ -36,6 +58,7 @@ def main() -> None:
     chinese = list(policies_in(args.chinese))
     seconds, _ = cpu_seconds(partial(check_all, chinese), _RUNS)
     report("Chinese: characters a CPU second", f"{sum(map(len, chinese)) / seconds:,.0f}")
+    score_excerpts()
 
 
 if __name__ == "__main__":
