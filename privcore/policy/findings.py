@@ -61,6 +61,9 @@ _NOT_COMMERCIAL = frozenset(
 )
 _THEIRS = re.compile(r"\b(?:their|own)\b|其自")
 _SHORT = 1500  # Characters.
+_NEAR = 300  # Characters.
+_LIMITING = re.compile(r"(?i)\b(?:only|as follows|following)\b")
+_OTHER = re.compile(r"(?i)\bother\b")
 _MOST_A_DENIAL = 25  # Of each kind.
 
 
@@ -168,7 +171,7 @@ class Judge:
         if relation is None or (vague and relation == "broader" and data == "narrower"):
             return
         rule, explained = RULES[relation, data], self._explanation(positive, denial)
-        reason = explained or self._doubt(positive, denial)
+        reason = explained or self._doubt(positive, denial, rule)
         unrelated = positive.sense != denial.sense and (
             denial.sense in ("use", "ask") or positive.sense == "use"
         )
@@ -236,23 +239,38 @@ class Judge:
             )
         return positive.sense in _BREAKS[denial.sense]
 
-    def _doubt(self, positive: Statement, denial: Statement) -> str:
+    def _doubt(self, positive: Statement, denial: Statement, rule: str) -> str:
         if denial.indirect or (positive.indirect and not self._short):
             return "One of the sentences only mentions this in passing."
-        if not self._short and (denial.local or positive.local):
+        if not self._short and (doubt := self._doubt_at_length(positive, denial, rule)):
+            return doubt
+        if positive.action != denial.action and positive.local and denial.entity == WE:
+            return "The data may reach its recipient without passing through the policy's owner."
+        return ""
+
+    def _doubt_at_length(self, positive: Statement, denial: Statement, rule: str) -> str:
+        """In a long policy, two sentences are seldom about the same thing."""
+        path = self.data.path(positive.data, denial.data)
+        if denial.local or positive.local or _OTHER.search(denial.data_mention.text):
             return "One of the sentences leans on its passage, so read both in their places."
-        if not self._short and any(
-            e.source == "guess" for e in self.data.path(positive.data, denial.data)
-        ):
+        near = 0 <= positive.sentence.start - denial.sentence.end < _NEAR
+        if near and _LIMITING.search(positive.sentence.text):
+            return "This follows the denial closely, and may be meant as its exception."
+        if any(edge.source == "guess" for edge in path):
             return "The link between the terms is a guess from their wording."
         # "Billing information, such as your name" does not make every name financial.
-        path = self.data.path(positive.data, denial.data)
-        if not self._short and any(
+        if any(
             e.source == "policy" and e.narrower in lexicon(Label.DATA).parents for e in path[:-1]
         ):
             return "The link between the terms rests on an example given elsewhere in the policy."
-        if positive.action != denial.action and positive.local and denial.entity == WE:
-            return "The data may reach its recipient without passing through the policy's owner."
+        if rule == "C5":
+            return "The recipients that are meant here may not include the one that is denied."
+        if (
+            denial.data in VAGUE
+            and positive.data not in VAGUE
+            and PERSONAL not in self.data.ancestors(positive.data)
+        ):
+            return "The denial may be meant only of data that identifies someone."
         return ""
 
     def _may_be(self, entity: str, excepted: str) -> bool:

@@ -180,3 +180,17 @@ def test_in_a_long_policy_a_guessed_link_is_left_to_the_reader():
     filler = "The office is open on weekdays. " * 60
     analysis = analyze(f"We collect your shift pattern. {filler} We do not collect personal data.")
     assert [(f.kind, f.unsure) for f in analysis.findings] == [("qualified", True)]
+
+
+@pytest.mark.parametrize(
+    ("denial", "positive", "kind"),
+    [
+        ("We do not share your name.", "We share your name with sponsors.", "contradiction"),
+        ("We do not share your name.", "We share your name only with sponsors.", "qualified"),
+        ("However, we do not share your name.", "We share your name with sponsors.", "qualified"),
+        ("We do not share your data.", "We share your browser type with sponsors.", "qualified"),
+    ],
+)
+def test_what_a_long_policy_leaves_to_the_reader(denial, positive, kind):
+    filler = "The office is open on weekdays. " * 60
+    assert {f.kind for f in analyze(f"{filler} {denial} {positive}").findings} == {kind}

@@ -82,7 +82,9 @@ def _read(place: Place, start: int, subject: Subject) -> Iterator[Clause]:
         or (subject.user and not re.search("(?<![向给为与过用])我们(?!的|提供的)", before))
     )
     negated = bool(
-        CUES["denial"].search(re.sub(r"[（(][^)）]*[)）]|(?<=[将把向与]).*的", "", before))
+        CUES["denial"].search(
+            re.sub(r"[（(][^)）]*[)）]|在不[^，]*?(?:情况|前提)下|(?<=[将把向与]).*的", "", before)
+        )
     )
     if not is_asserted(sentence.text, start, group, subject.owner.names, by_user=user) or not (
         subject.named or user or negated or _needs_no_subject(place)
@@ -132,7 +134,7 @@ def _read(place: Place, start: int, subject: Subject) -> Iterator[Clause]:
         if shares and not recipients and verb.startswith("公开"):
             clause.recipients = [Mention(sentence, *group.span(), Label.ENTITY, Term(PUBLIC))]
         ours = (
-            user
+            (user and not (asked and "第三方" in before))
             or to_us
             or bool(subject.embedded and shares and recipients)
             or any(m.start > group.start() for m in subject.others)

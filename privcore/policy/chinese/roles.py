@@ -51,7 +51,7 @@ def find_recipients(place: Place, *, object_first: bool) -> tuple[list[Mention],
     if not (span := _recipient_span(place, object_first)):
         return [], False, bool(re.search("[为给][您你]", place.before))
     phrase = _MANNER.sub("", sentence.text[slice(*span)]).rstrip("。：:；")
-    if re.fullmatch("(?:我们的?|自有)?(?:云端|后台|服务器|服务端|云服务器)|.*后续版本", phrase):
+    if re.fullmatch("(?:我们的?|自有)?(?:云端|后台|服务器|服务端|云服务器)|.*后续版本.?", phrase):
         return [], True, False
     if re.fullmatch("(?:您|你|用户|您本人)[^的]{0,2}", phrase):
         return [], False, True
@@ -160,7 +160,8 @@ def following_data(place: Place, *, sure: bool) -> list[Mention] | None:
     stop = group.end() + (found.start() if (found := _OBJECT_END.search(rest)) else len(rest))
     words = text[group.end() : stop]
     if not words.strip("。！ 、的了：:不") or re.match(
-        "[于予]|到[^的]*$|在[^的]*$|[一二三四五六七八九十\\d]+[年个天日]", words
+        "[于予]|到[^的]*$|在[^的]*$|在.*(?:服务器|设备|境内|本地)[上中内]?。?$|[一二三四五六七八九十\\d]+[年个天日]",
+        words,
     ):
         return None
     return _objects(sentence, group.end(), stop, sure)

@@ -18,7 +18,7 @@ _ACTING = re.compile(
 _OPENING = re.compile(
     r"[\W\d]*(?:[^，：:会]{2,8}[：:])?(?:但是?|不过|同时|此外|另外|因此|因为|则|否则|其中|且|并"
     r"|而|如果|如|若|当|在(?!线)"
-    r"|对于|关于|至于|针对|有关|对(?![方外])|请(?=您(?!注意|知悉|理解|放心|了解)))?"
+    r"|对于|关于|至于|针对|有关|对(?![方外])|请(?=[您你](?!注意|知悉|理解|放心|了解)))?"
 )
 # Where the noun phrase that opens a clause ends.
 _PREDICATE = re.compile(
@@ -102,7 +102,9 @@ class Subject:
             sentence, at, head_end, acts=verb_at is not None or bool(predicate)
         ):
             self.named, self.user, self.others = True, False, others
-        elif _USER.match(lead) and not re.search("(?:时|后|同意|授权|允许).*我们", lead):
+        elif re.match("(?:从而|以)?[使让][您你]", lead) or (
+            _USER.match(lead) and not re.search("(?:时|后|同意|授权|允许).*我们", lead)
+        ):
             self.user, self.others = True, ()
         elif ours and not re.match("向我们|(?:通过|使用)我们", lead):
             self.user, self.others = False, ()

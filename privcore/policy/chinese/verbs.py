@@ -55,6 +55,17 @@ def is_asserted(
     """Not if it is wished, supposed, or the aim of something else."""
     if CUES["unasserted"].search(text, start, group.start()):
         return False
+    before, after = text[start : group.start()], re.split("[，。；]", text[group.end() :])[0]
+    unable = re.search("无法|不能", before) and re.search("使用|访问|填写", group[0])
+    # Far into an unpunctuated stretch, such as a flattened table, a verb has no subject.
+    adrift = len(before) > 60 and not re.search("我们|[会将需]", before[-30:])
+    on_device = (
+        re.search("在[您你]的.{0,4}设备", before[-10:] + after[:10])
+        and re.search("录入|存|储", group[0])
+        and not CUES["denial"].search(before)
+    )
+    if unable or adrift or on_device or re.search("不(?:承担|负)[^，]*责", after):
+        return False
     if opening := _AIMS.match(text, start) or (not by_user and _SUPPOSES.match(text, start)):
         # The main clause may follow with no comma.
         main = owner.search(text, opening.end() + 2, group.start())
@@ -91,6 +102,8 @@ def _is_verb(text: str, group: re.Match[str], start: int) -> bool:
         )
     if group[0] == "卖":
         return bool(re.search("(?:不会?|拿去)$", text[start:first]))
+    if group[0] == "存储" and text[first - 2 : first] in ("外部", "外置", "网络", "设备"):
+        return False
     data = lexicon(Label.DATA)
     in_term = any(
         data.exact(text[max(first - n, start) : last]) for n in (2, 3, 4) if first - n >= start
@@ -118,7 +131,7 @@ def _is_verb(text: str, group: re.Match[str], start: int) -> bool:
         re.match(r"[^，、（(的]{0,8}(?:时|过程中|中|期间)(?:所?[^，、的]{2,4})?的", text[last:])
     ) and group[0] in ("使用", "访问", "提供", "存储", "保存")
     named = re.match(
-        "(?:[和及或并]..|发布)的|(?:[您你]授权)?或[^，、的]{2,8}的|哪些|什么|[^，。]{0,8}等(?:行为|交易)|策略|清单|/(?!或)|SDK|[^，。]{0,24}的(?:情况|情形|规则|方式|目的|行为|做法|(?:授权)?范围|权利|前提|过程|合法性)",
+        "(?:[和及或并]..|发布)的|(?:[您你]授权)?或[^，、的]{2,8}的|哪些|什么|[^，。]{0,8}等(?:行为|交易)|策略|清单|/(?!或)|SDK|[^，。]{0,24}的(?:情况|情形|规则|方式|目的|行为|做法|(?:授权)?范围|实体|人员|接收方|权利|前提|过程|合法性)",
         text[last:],
     )
     # "收集行为" is a noun, but "不收集行为数据" has an object.

@@ -17,9 +17,9 @@ _LOOSE_VERBS = frozenset(
 )
 _POINTERS = frozenset(("this", "these", "those", "such", "that"))
 _PLAIN_OPENING = re.compile(
-    r"(?:(?:however|also|again|furthermore|moreover|importantly|simply put|in (?:short|plain \w+"
+    r"(?:(?:also|again|furthermore|moreover|importantly|simply put|in (?:short|plain \w+"
     r"|other words)|to be clear|we repeat|of course"
-    r"|that 's why|because|please (?:note|be assured)|rest assured|that|[,:]) ?)*"
+    r"|that 's why|please (?:note|be assured)|rest assured|that|[,:]) ?)*"
     r"|under no circumstances \w+|at no (?:time|point) \w+|.* nor (?:do|will)"
 )
 _FOR_MARKETING = re.compile(
@@ -62,9 +62,6 @@ def stands_alone(verbs: Verbs, clause: Clause, data: list[Phrase], placed: list[
         return data[0].first == verbs.clause_start or verbs.last <= data[0].first <= verbs.last + 6
     named = words[min(p.first for p in placed) : max(verbs.last, *(p.last for p in placed))]
     tail = verbs.phrases.doc[max(verbs.last, *(p.last for p in placed)) :]
-    reason = verbs.phrases.text(verbs.clause_start - 1, verbs.clause_start) in ("because", "since")
-    if reason and "," in (rest := [t.text for t in tail]):
-        tail = tail[: rest.index(",")]
     if _FOR_MARKETING.fullmatch(tail.text):
         tail = tail[:0]  # The judge compares purposes.
     vague = data[0].mention.term.name in (INFORMATION, ABOUT_YOU)
@@ -77,7 +74,7 @@ def stands_alone(verbs: Verbs, clause: Clause, data: list[Phrase], placed: list[
                 and not {"not", "never"}.isdisjoint(words[: verbs.chain[1].i + 2])
             )
         )
-        and (reason or bool(_PLAIN_OPENING.fullmatch(verbs.phrases.text(0, verbs.clause_start))))
+        and bool(_PLAIN_OPENING.fullmatch(verbs.phrases.text(0, verbs.clause_start)))
         and _POINTERS.isdisjoint(named)
         and {"would", "can", "ca", "the"}.isdisjoint(
             words[verbs.clause_start + 1 : max(verbs.first, data[0].first + 1)]
