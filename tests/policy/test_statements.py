@@ -4,7 +4,7 @@ import pytest
 
 from privcore import BadInput
 from privcore.policy.analysis import analyze
-from privcore.policy.english import clauses, trees
+from privcore.policy.english import clauses, patterns
 from privcore.policy.english.pipeline import RECOGNIZER, parse
 from privcore.policy.mining import grow, pairs_in
 from privcore.policy.ontology import core_edges, mined_edges, shipped
@@ -109,7 +109,7 @@ def test_adding_a_sentence_adds_a_pattern(tmp_path, monkeypatch):
     text = "We check against your location."
     assert stated(text) == set()
     (tmp_path / "patterns.txt").write_text("[We](actor) *check* against [your name](data).")
-    monkeypatch.setattr(clauses, "patterns", lambda: trees.patterns(tmp_path / "patterns.txt"))
+    monkeypatch.setattr(clauses, "patterns", lambda: patterns.patterns(tmp_path / "patterns.txt"))
     assert stated(text) == {"collect geographic location"}
 
 

@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 
 from privcore.policy.clauses import Action, Branch, Clause
 from privcore.policy.english.chunks import ENGLISH, WORDS
+from privcore.policy.english.patterns import match, patterns
 from privcore.policy.english.phrases import Phrase
 from privcore.policy.english.positions import label_by_position
 from privcore.policy.english.qualifiers import qualify
 from privcore.policy.english.standing import stands_alone
-from privcore.policy.english.trees import Arc, ded_tree, match, patterns
+from privcore.policy.english.trees import Arc, ded_tree
 from privcore.policy.english.verbs import Verbs
 from privcore.policy.terms import INFORMATION, PERSONAL, WE, Label
 
