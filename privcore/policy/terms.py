@@ -85,10 +85,9 @@ def is_owned(phrase: str) -> bool:
         return False
     plural = not owner[0].rstrip().endswith("s")  # Things seldom own in the plural.
     words = vocabulary("english").words
-    return is_person(owner[1]) or (
-        plural
-        and singular(owner[1].lower()) not in words["things"] | words["we"] | words["not_data"]
-    )
+    noun = singular(owner[1].lower())
+    is_thing = any(noun in words[kind] for kind in ("things", "we", "not_data"))
+    return is_person(owner[1]) or (plural and not is_thing)
 
 
 @lru_cache(1 << 16)
@@ -144,10 +143,9 @@ class Lexicon:
 
     def term(self, phrase: str) -> Term:
         """For an English phrase; Chinese ones are matched whole."""
-        if is_owned(phrase) and not self.exact(phrase) and self._label is Label.DATA:
-            rest = self.term(_POSSESSOR.sub("", phrase, count=1))
+        if self._label is Label.DATA and is_owned(phrase) and not self.exact(phrase):
             whole = self.exact(" ".join(phrase.split()[1:]))  # "Your driver's license"
-            return Term(whole) if whole else rest
+            return Term(whole) if whole else self.term(_POSSESSOR.sub("", phrase, count=1))
         plain = _key(re.sub(r"\([^)]*\)?", " ", phrase))
         words = tuple(word for word in plain if word not in _fillers()) or plain[-1:]
         for key in (

@@ -74,6 +74,7 @@ _SURE = frozenset(
         "get",
     )
 )
+_UNSURE = _VERBS - _SURE
 
 
 def stand_ins(doc: Doc) -> dict[int, str]:
@@ -97,11 +98,7 @@ def stand_ins(doc: Doc) -> dict[int, str]:
             and " ".join(words[i - 1 : i + 2]) in _NEVER
         ):
             found |= {i - 1: "never", i: "ever", i + 1: "again"}
-        elif (
-            word.endswith("s")
-            and singular(word) in _VERBS - _SURE
-            and _follows_subject(doc, words, i)
-        ):
+        elif word.endswith("s") and singular(word) in _UNSURE and _follows_subject(doc, words, i):
             found[i] = "discloses"
     if _opens_subject(doc, words):
         found[0] = "Customer"
