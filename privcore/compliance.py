@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal
@@ -10,6 +10,7 @@ from typing import Any, Literal
 from privcore.errors import BadInput
 from privcore.policy.analysis import Analysis
 from privcore.policy.ontology import Edge
+from privcore.policy.sentences import Sentence
 from privcore.policy.statements import Statement
 from privcore.policy.terms import (
     ANYONE,
@@ -53,6 +54,15 @@ class Ruling:
         }
 
 
+@dataclass(frozen=True)
+class Rulings:
+    columns: Sequence[Ruling]
+    unread: Sequence[Sentence]  # Denials that could not be read; any of them may cover a column.
+
+    def having(self, status: Status) -> list[Ruling]:
+        return [ruling for ruling in self.columns if ruling.status == status]
+
+
 @cache
 def _column_terms() -> dict[str, Any]:
     return tomllib.loads((POLICY_DATA / "columns.toml").read_text(encoding="utf-8"))
@@ -93,13 +103,13 @@ def recipient_term(typed: str, analysis: Analysis) -> str:
     )
 
 
-def check(terms: Mapping[str, str | None], analysis: Analysis, recipient: str) -> list[Ruling]:
+def check(terms: Mapping[str, str | None], analysis: Analysis, recipient: str) -> Rulings:
     """A ruling for each column. Where the policy says several things, the strictest counts."""
     if not analysis.statements:
         raise BadInput(
             "The policy has no statement about data, so nothing can be checked against it."
         )
-    return [
+    columns = [
         min(
             _rulings(column, term, analysis, recipient) if term else (),
             key=lambda ruling: (STATUSES.index(ruling.status), len(ruling.path)),
@@ -107,6 +117,7 @@ def check(terms: Mapping[str, str | None], analysis: Analysis, recipient: str) -
         )
         for column, term in terms.items()
     ]
+    return Rulings(columns, analysis.unread)
 
 
 def _rulings(column: str, term: str, analysis: Analysis, recipient: str) -> Iterator[Ruling]:

@@ -43,13 +43,14 @@ def _check(args: argparse.Namespace) -> int:
     }
     recipient = compliance.recipient_term(args.recipient, analysis)
     rulings = compliance.check(kept, analysis, recipient)
-    conflicts = [ruling.to_dict() for ruling in rulings if ruling.status == "denied"]
+    conflicts = [ruling.to_dict() for ruling in rulings.having("denied")]
     if args.json:
         say_json(
             {
                 "recipient": recipient,
                 "conflicts": conflicts,
-                "columns": [r.to_dict() for r in rulings],
+                "columns": [r.to_dict() for r in rulings.columns],
+                "not_checked": [sentence.quoted for sentence in rulings.unread],
             }
         )
     else:

@@ -1,12 +1,11 @@
 """What a policy says about each column of a table, in words."""
 
-from collections.abc import Sequence
-
 import pandas as pd
 
-from privcore.compliance import STATUSES, Ruling
+from privcore.compliance import STATUSES, Rulings
 from privcore.phrases import counted, listed
 from privcore.present import document
+from privcore.present.policy_text import NOT_CHECKED
 from privcore.present.verdicts import Verdict
 
 _STATUS_NAMES = {
@@ -21,39 +20,44 @@ _LIMIT = (
 )
 
 
-def compliance_verdict(rulings: Sequence[Ruling], recipient: str) -> Verdict:
+def compliance_verdict(rulings: Rulings, recipient: str) -> Verdict:
     denied, conditional, _, unmentioned = (
-        [r.column for r in rulings if r.status == status] for status in STATUSES
+        [r.column for r in rulings.having(status)] for status in STATUSES
     )
     detail = (
         f"{counted(len(conditional), 'column is', 'columns are')} allowed only on a condition, "
-        f"and {len(unmentioned):,} not mentioned. {_LIMIT}"
+        f"and {len(unmentioned):,} not mentioned. "
+        + f"{counted(len(rulings.unread), 'denial')} in the policy could not be read. "
+        * bool(rulings.unread)
+        + _LIMIT
     )
     if denied:
         return Verdict(
             "risk", f"The policy denies giving {listed(denied, 10)} to “{recipient}”.", detail
         )
     return Verdict(
-        "caution" if conditional or unmentioned else "met",
+        "caution" if conditional or unmentioned or rulings.unread else "met",
         f"No denial of giving these columns to “{recipient}” was found.",
         detail,
     )
 
 
-def rulings_table(rulings: Sequence[Ruling]) -> pd.DataFrame:
-    rows = (
+def rulings_table(rulings: Rulings) -> pd.DataFrame:
+    rows = [
         (
             r.column,
             _STATUS_NAMES[r.status] + (f": {r.condition}" if r.condition else ""),
             " → ".join(r.to_dict()["path"]) or "no term",
             r.statement.sentence.quoted if r.statement else "",
         )
-        for r in sorted(rulings, key=lambda ruling: STATUSES.index(ruling.status))
-    )
+        for status in STATUSES
+        for r in rulings.having(status)
+    ]
+    rows += [("Any", NOT_CHECKED, "no term", sentence.quoted) for sentence in rulings.unread]
     return pd.DataFrame(rows, columns=["Column", "Ruling", "Ontology path", "Sentence"])
 
 
-def report_section(rulings: Sequence[Ruling], policy: str, recipient: str) -> str:
+def report_section(rulings: Rulings, policy: str, recipient: str) -> str:
     table = rulings_table(rulings)
     return "\n".join(
         (

@@ -115,6 +115,12 @@ def policy_verdict(analysis: Analysis, groups: Sequence[Group]) -> Verdict:
     return Verdict("caution" if narrowed else "met", "No contradiction was found.", detail)
 
 
+def left_to_read(analysis: Analysis, groups: Sequence[Group]) -> str:
+    """For a summary, where a row of zeros must not pass for a clean policy."""
+    left = len(analysis.unread) + sum(group.findings[0].unsure for group in groups)
+    return f"Read {counted(left, 'denial')} yourself." if left else ""
+
+
 def written(term: str, mention: Mention | None) -> str:
     """Chinese terms are shown as the policy writes them."""
     return (

@@ -6,13 +6,12 @@ import pandas as pd
 import streamlit as st
 
 from privcore.errors import PrivcoreError
-from privcore.phrases import counted
 from privcore.policy.analysis import Analysis, analyze
 from privcore.policy.documents import plain_text, read_document
 from privcore.policy.english.model import ModelMissing, download
 from privcore.policy.findings import KINDS, Finding
 from privcore.policy.sentences import Sentence
-from privcore.present.policy_text import Group, grouped
+from privcore.present.policy_text import Group, grouped, left_to_read
 from privcore.resources import SAMPLES
 from privcore.ui import widgets
 
@@ -135,11 +134,9 @@ def _read_all(reviews: list[Review]) -> None:
 
 
 def _problem(review: Review) -> str:
-    """A row of zeros must not pass for a clean policy if something is left to read."""
     if not (review.analysis and review.analysis.statements):
         return review.error or "No statements: not checked."
-    left = len(review.analysis.unread) + sum(group.findings[0].unsure for group in review.groups)
-    return f"Read {counted(left, 'denial')} yourself." if left else ""
+    return left_to_read(review.analysis, review.groups)
 
 
 def _summary(reviews: list[Review], chosen: Review) -> None:

@@ -10,7 +10,7 @@ import streamlit as st
 
 from privcore import compliance
 from privcore.anonymity.outcome import Outcome
-from privcore.compliance import Ruling
+from privcore.compliance import Rulings
 from privcore.policy.analysis import Analysis
 from privcore.policy.terms import Label, lexicon
 from privcore.present import compliance_text
@@ -54,7 +54,7 @@ class _Check:
             if name not in gone
         }
 
-    def rulings(self, analysis: Analysis, *, release: bool) -> list[Ruling]:
+    def rulings(self, analysis: Analysis, *, release: bool) -> Rulings:
         return compliance.check(
             self.terms(analysis, release=release),
             analysis,
@@ -101,11 +101,8 @@ def check_table(desk: Desk, review: Review, analysis: Analysis) -> None:
         st.toggle("Add to the release report", **bound("in_report"))
     rulings = check.rulings(analysis, release=check.release)
     widgets.verdict(compliance_text.compliance_verdict(rulings, check.recipient), large=False)
-    st.dataframe(
-        compliance_text.rulings_table(rulings),
-        hide_index=True,
-        height="content" if len(rulings) < 20 else 600,
-    )
+    shown = compliance_text.rulings_table(rulings)
+    st.dataframe(shown, hide_index=True, height="content" if len(shown) < 20 else 600)
     with st.expander("Correct what a column holds"):
         _edit_terms(check, analysis)
 
@@ -138,7 +135,7 @@ def _edit_terms(check: _Check, analysis: Analysis) -> None:
     )
 
 
-def for_release(desk: Desk) -> tuple[list[Ruling], str, str] | None:
+def for_release(desk: Desk) -> tuple[Rulings, str, str] | None:
     """The release's rulings, policy and recipient, if the visitor has made that check."""
     check: _Check | None = st.session_state.get("check")
     if not (check and check.desk is desk and check.in_report and check.review.analysis):

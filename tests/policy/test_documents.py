@@ -4,11 +4,12 @@ import zipfile
 
 import pytest
 
-from privcore import BadInput
+from privcore import BadInput, compliance
 from privcore.policy.analysis import analyze
 from privcore.policy.documents import read_document
 from privcore.policy.english import model, pipeline
-from privcore.present.policy_text import grouped
+from privcore.present.compliance_text import compliance_verdict, rulings_table
+from privcore.present.policy_text import grouped, left_to_read
 from privcore.resources import SAMPLES
 from tests.policy.reading import stated
 from tests.tables_for_tests import REFERENCE, SCHOOL_REGISTER, needs_reference_data
@@ -202,3 +203,12 @@ def test_the_chinese_samples_against_each_other(run):
         "家长电话",
         "健康状况",
     ]
+
+
+@pytest.mark.parametrize("unread", [[], ["We do not share, as a rule of the house, much at all."]])
+def test_a_table_is_not_cleared_past_a_denial_that_could_not_be_read(unread):
+    analysis = analyze(" ".join(["We share your age with advertisers.", *unread]))
+    rulings = compliance.check({"Age": "age"}, analysis, "advertiser")
+    assert compliance_verdict(rulings, "advertiser").tone == ("caution" if unread else "met")
+    assert list(rulings_table(rulings)["Sentence"])[1:] == unread
+    assert left_to_read(analysis, ()) == "Read 1 denial yourself." * len(unread)
