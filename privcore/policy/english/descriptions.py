@@ -12,24 +12,6 @@ SHORT_POLICY = 2500  # Characters. A text this short seldom has a second actor.
 INDEPENDENT = re.compile(r"\b(?:an? independent|(?:under|by) (?:its|their) own)\b")
 
 _RECEIVES = re.compile(r"\b(?:with|(?<!link )to|an?|'s)$")
-_STRANGERS = frozenset(
-    (
-        "third",
-        "party",
-        "other",
-        "external",
-        "independent",
-        "partner",
-        "their",
-        "linked",
-        "your",
-        "that",
-        "advertising",
-        "payment",
-        "social",
-        "sdk",
-    )
-)
 
 
 def mark_descriptions(text: str, sentences: Sequence[Phrases]) -> None:
@@ -100,7 +82,7 @@ def _may_act(phrases: Phrases, phrase: Phrase) -> bool:
 
 def _describes_owner(phrase: Phrase, words: list[str], *, short: bool, impersonal: bool) -> bool:
     term, head, label = phrase.mention.term, singular(words[-1]), phrase.label
-    if label is Label.USER or not _STRANGERS.isdisjoint(words):
+    if label is Label.USER or not WORDS["strangers"].isdisjoint(words):
         return False
     if "'s" in words and not re.search(r"[A-Z]\w+['’]s", phrase.mention.text):
         return False  # "The bookseller's site"

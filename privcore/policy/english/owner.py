@@ -13,32 +13,6 @@ _CALLED_WE = re.compile(
     r"((?:[A-Z][\w.&'’-]*,? ){1,5})\(([^()]{0,120}[\"“'‘](?i:we|us|our)[,.]?[\"”'’][^()]{0,120})\)"
     r"|(?:\b[Aa]t|[Ww]elcome to|[Ww]e at) ((?:[A-Z][\w.&-]* ?){1,4})(?:,? we\b|[.!])"
 )
-_NOT_A_NAME = frozenset(
-    (
-        "the",
-        "this",
-        "inc",
-        "llc",
-        "ltd",
-        "limited",
-        "corp",
-        "corporation",
-        "co",
-        "gmbh",
-        "privacy",
-        "policy",
-        "we",
-        "us",
-        "our",
-        "and",
-        "at",
-        "s",
-        "com",
-        "www",
-        "company",
-        "group",
-    )
-)
 _PROMISES = re.compile(r"(?:\w+ ){0,2}(?:not|n't|never|no|neither)\b")
 _INTRODUCES = re.compile(
     r"(?:[Ww]e (?:also )?(?:use|work with|partner with|rely on)|(?:provider|partner|processor"
@@ -74,12 +48,13 @@ def mark_names(text: str, sentences: Sequence[Phrases]) -> None:
 
 
 def _words(name: str) -> set[str]:
-    return set(re.findall(r"\w+", name.lower())) - _NOT_A_NAME
+    return set(re.findall(r"\w+", name.lower())) - WORDS["not_names"]
 
 
 def _key(phrase: Phrase) -> str:
     return next(
-        (w for w in re.findall(r"\w+", phrase.mention.text.lower()) if w not in _NOT_A_NAME), ""
+        (w for w in re.findall(r"\w+", phrase.mention.text.lower()) if w not in WORDS["not_names"]),
+        "",
     )
 
 

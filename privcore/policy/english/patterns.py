@@ -11,11 +11,11 @@ from pathlib import Path
 from spacy.tokens import Doc
 
 from privcore.errors import BadInput
+from privcore.policy.english.grouping import verb_groups
 from privcore.policy.english.hyponyms import arrange
 from privcore.policy.english.phrases import Phrases
 from privcore.policy.english.pipeline import parse
 from privcore.policy.english.trees import Arc, ded_tree
-from privcore.policy.english.verbs import verb_groups
 from privcore.policy.sentences import Sentence
 from privcore.policy.terms import Label
 from privcore.resources import POLICY_DATA

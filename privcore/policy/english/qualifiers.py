@@ -44,18 +44,6 @@ _SAYS_NOTHING = re.compile(
     r"|which) (?:\w+ ){0,5}identif(?:y|ies)(?: (?:you|an?|the|any|users?"
     r"|individuals?|person|personally))*(?: (?:to|with))?"
 )
-_EMPHASIS = frozenset(
-    (
-        "absolutely",
-        "simply",
-        "certainly",
-        "definitely",
-        "period",
-        "honestly",
-        "whatsoever",
-        "personally",
-    )
-)
 _ASIDE = re.compile(
     r"\( [^()]* \)|, (?:which|who|whether|and|even|including|such as|period|ever|full stop)\b.*"
     r"|\b(?:and"
@@ -305,7 +293,7 @@ def _narrows(verbs: Verbs, first: int, last: int) -> bool:
         token.i not in ours
         and not token.is_stop
         and token.is_alpha
-        and token.lower_ not in _EMPHASIS
+        and token.lower_ not in WORDS["emphasis"]
         and singular(token.lower_) not in WORDS["general"]
         and token.lemma_ not in WORDS["general"]
         and token.lower_ not in ("including", "limited", "example", "like", "following")

@@ -9,12 +9,12 @@ from privcore.policy.clauses import Branch, Clause, Mention, Reading
 from privcore.policy.english.chunks import ENGLISH
 from privcore.policy.english.clauses import find_clauses
 from privcore.policy.english.descriptions import mark_descriptions
+from privcore.policy.english.grouping import verb_groups
 from privcore.policy.english.hyponyms import arrange
 from privcore.policy.english.owner import mark_names
 from privcore.policy.english.phrases import Phrases
 from privcore.policy.english.pipeline import parse
 from privcore.policy.english.sieve import worth_parsing
-from privcore.policy.english.verbs import verb_groups
 from privcore.policy.ontology import shipped
 from privcore.policy.sentences import Sentence
 from privcore.policy.terms import TRACKER, WE, Label

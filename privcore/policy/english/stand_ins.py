@@ -9,72 +9,13 @@ from privcore.policy.vocabulary import vocabulary
 
 _VERB_CLASSES = vocabulary("english").verbs
 _VERBS = _VERB_CLASSES.keys()
-_MODIFIERS = vocabulary("english").words["modifiers"]
+WORDS = vocabulary("english").words
+_MODIFIERS = WORDS["modifiers"]
 _BEFORE = frozenset(("we", "not", "n't", "never", "neither", "may", "will", "shall", "does"))
 _JOINERS = frozenset((",", "or", "and", "nor", "/", "and/or", "otherwise"))
-_FINITE = frozenset(
-    (
-        "is",
-        "are",
-        "was",
-        "were",
-        "be",
-        "may",
-        "will",
-        "can",
-        "do",
-        "does",
-        "have",
-        "has",
-        "we",
-        "you",
-    )
-)
-_NOUNS = frozenset(
-    (
-        "archive",
-        "cache",
-        "harvest",
-        "license",
-        "licence",
-        "lease",
-        "route",
-        "stream",
-        "email",
-        "auction",
-        "relay",
-        "swap",
-    )
-)
 _VOWS = frozenset(("promises", "pledges", "vows", "commits", "guarantees"))
 _HELPERS = frozenset(("is", "are", "will", "shall", "does", "do"))
-_NEVER = frozenset(
-    (
-        "at no time",
-        "at no point",
-        "at no stage",
-        "under no circumstances",
-        "in no case",
-        "in no event",
-    )
-)
-_SURE = frozenset(
-    (
-        "collect",
-        "disclose",
-        "sell",
-        "use",
-        "provide",
-        "have",
-        "make",
-        "go",
-        "need",
-        "give",
-        "receive",
-        "get",
-    )
-)
-_UNSURE = _VERBS - _SURE
+_UNSURE = _VERBS - WORDS["plain_verbs"]
 
 
 def stand_ins(doc: Doc) -> dict[int, str]:
@@ -87,7 +28,8 @@ def stand_ins(doc: Doc) -> dict[int, str]:
             found |= {
                 j: "disclose"
                 for j in listed
-                if (len(listed) > 1 and words[j] not in _SURE) or words[j] in _NOUNS
+                if (len(listed) > 1 and words[j] not in WORDS["plain_verbs"])
+                or words[j] in WORDS["noun_like"]
             }
         elif word in _VOWS and doc[i - 1].is_title and words[i + 1] in ("never", "not"):
             found[i] = "wants"
@@ -95,7 +37,7 @@ def stand_ins(doc: Doc) -> dict[int, str]:
             word == "no"
             and i > 1
             and words[i - 2] in _HELPERS
-            and " ".join(words[i - 1 : i + 2]) in _NEVER
+            and " ".join(words[i - 1 : i + 2]) in WORDS["nevers"]
         ):
             found |= {i - 1: "never", i: "ever", i + 1: "again"}
         elif word.endswith("s") and singular(word) in _UNSURE and _follows_subject(doc, words, i):
@@ -179,7 +121,7 @@ def _listed_verbs(words: list[str], first: int) -> list[int]:
 
 def _follows_subject(doc: Doc, words: list[str], i: int) -> bool:
     """ "The Foundation exchanges names" and "our app stores your …" have no other verb."""
-    if not doc[i].is_lower or not _FINITE.isdisjoint(words[max(i - 5, 0) : i]):
+    if not doc[i].is_lower or not WORDS["finite"].isdisjoint(words[max(i - 5, 0) : i]):
         return False
     if words[i + 1] in ("your", "no") and not {"our", "the", "this"}.isdisjoint(
         words[max(i - 4, 0) : i - 1]
@@ -193,5 +135,5 @@ def _follows_subject(doc: Doc, words: list[str], i: int) -> bool:
         and (i > 1 or words[i + 1] in ("your", "no", "zero", "personal"))
         and doc[i + 1].is_alpha
         and words[i + 1] not in (*_JOINERS, "of", "to", "for", "from", "in", "with", "that")
-        and _FINITE.isdisjoint(words[i : i + 4])
+        and WORDS["finite"].isdisjoint(words[i : i + 4])
     )

@@ -26,25 +26,6 @@ _FOR_MARKETING = re.compile(
     r"for (?:their|its) (?:own )?(?:direct )?(?:marketing|promotional|advertising)(?: purposes"
     r"| use)?\.?"
 )
-_LINKS = frozenset(
-    (
-        "about",
-        "from",
-        "of",
-        "on",
-        "in",
-        "at",
-        "to",
-        "for",
-        "under",
-        "our",
-        "the",
-        "any",
-        "all",
-        "or",
-        "and",
-    )
-)
 
 
 def stands_alone(verbs: Verbs, clause: Clause, data: list[Phrase], placed: list[Phrase]) -> bool:
@@ -83,7 +64,7 @@ def stands_alone(verbs: Verbs, clause: Clause, data: list[Phrase], placed: list[
         and not (vague and {"any", "no", "your", "user", "customer"}.isdisjoint(named))
         and all(
             t.is_punct
-            or t.lower_ in _LINKS
+            or t.lower_ in WORDS["function_words"]
             or t.lower_ in ("never", "will", "else")
             or (t.pos_ != "VERB" and singular(t.lower_) in WORDS["general"])
             for t in tail

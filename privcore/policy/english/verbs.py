@@ -1,4 +1,4 @@
-"""Mark the sharing and collection verbs, and tell whether each is denied, or asserted at all."""
+"""A group of verbs: where its clause lies, and whether it is denied, or asserted at all."""
 
 import re
 from dataclasses import dataclass
@@ -6,64 +6,12 @@ from functools import cached_property
 
 from spacy.tokens import Token
 
-from privcore.policy.english.chunks import BEFORE_VERBS, ENGLISH, WORDS
+from privcore.policy.english.chunks import ENGLISH, WORDS
+from privcore.policy.english.negation import NEGATORS, directly_negated, shares_auxiliary
 from privcore.policy.english.phrases import Phrases
 from privcore.policy.terms import singular
 
-_JOINERS = frozenset(
-    (",", "and", "or", "nor", "/", "and/or", "otherwise", "away", "out", "on", "over", '"')
-)
-_NEGATORS = frozenset(("not", "n't", "never", "neither", "nor", "cannot"))
 _CONDITIONALS = frozenset(("if", "unless", "whether", "until", "should", "before", "except"))
-_VOUCHING = frozenset(
-    (
-        "note",
-        "assure",
-        "reassure",
-        "remind",
-        "inform",
-        "promise",
-        "understand",
-        "acknowledge",
-        "agree",
-        "be",
-        "mean",
-        "know",
-        "guarantee",
-        "confirm",
-        "pledge",
-        "advise",
-        "remember",
-        "allow",
-        "permit",
-        "let",
-        "ask",
-        "require",
-        "state",
-        "warrant",
-        "commit",
-        "rest",
-    )
-)
-_PASSES_DENIAL = frozenset(
-    (
-        "ask",
-        "require",
-        "allow",
-        "permit",
-        "want",
-        "wish",
-        "seek",
-        "intend",
-        "plan",
-        "try",
-        "attempt",
-        "need",
-        "able",
-        "be",
-        "go",
-    )
-)
 _SUBJECTS = ("nsubj", "nsubjpass", "csubj", "expl")
 _DISOWNS = re.compile(
     r" is (?:something .*(?:not|n['’]t|never) do|against our|not (?:something|what|part of|our)\b)"
@@ -152,14 +100,14 @@ class Verbs:
         for token in reversed(self.phrases.doc[max(self.first - 7, 0) : self.first]):
             if token.lower_ == "we":
                 return token
-            if token.pos_ not in ("AUX", "ADV", "PUNCT") and token.lower_ not in _NEGATORS:
+            if token.pos_ not in ("AUX", "ADV", "PUNCT") and token.lower_ not in NEGATORS:
                 break
         return None
 
     @cached_property
     def negated(self) -> bool:
         words, phrases = self.phrases.words, self.phrases
-        if phrases.answered_no or self.is_disowned or _directly_negated(self.tokens[0], words):
+        if phrases.answered_no or self.is_disowned or directly_negated(self.tokens[0], words):
             return True
         if words[self.last : self.last + 2] == ["no", "access"] or re.search(
             r"^neither\b|\bneither (?:to|with)\b", phrases.text(self.last, self.clause_end)
@@ -177,13 +125,13 @@ class Verbs:
         ):
             return True
         for verb, above in zip(self.chain, self.chain[1:], strict=False):
-            if verb.dep_ == "conj" and not _shares_auxiliary(verb, above, words):
+            if verb.dep_ == "conj" and not shares_auxiliary(verb, above, words):
                 return False
             if verb.dep_ == "advcl" and verb.i < above.i:
                 return False
             if verb.dep_ == "pcomp" and verb.head.lower_ == "without":
                 return True
-            if _directly_negated(above, words):
+            if directly_negated(above, words):
                 return True
         # "We do not allow advertisers to collect"
         top = self.chain[-1]
@@ -192,7 +140,7 @@ class Verbs:
             and top.tag_ in ("VB", "VBP")
             and top.head.lemma_
             in ("allow", "permit", "let", "require", "ask", "enable", "authorize")
-            and _directly_negated(top.head, words)
+            and directly_negated(top.head, words)
         )
 
     @cached_property
@@ -228,8 +176,8 @@ class Verbs:
         if top.dep_ == "ccomp":  # "Please note that we …", or the first half of "A; B".
             return (
                 top.i < top.head.i
-                or (self.pronoun is not None and _directly_negated(top, self.phrases.words))
-                or top.head.lemma_ in _VOUCHING
+                or (self.pronoun is not None and directly_negated(top, self.phrases.words))
+                or top.head.lemma_ in WORDS["vouching"]
                 or self.phrases.words[self.clause_start - 1] == ","
             )
         if top.dep_ == "advcl":
@@ -250,10 +198,10 @@ class Verbs:
         inherited = (
             verb
             for verb, above in zip(self.chain, self.chain[1:], strict=False)
-            if _directly_negated(above, self.phrases.words)
+            if directly_negated(above, self.phrases.words)
         )
-        return _directly_negated(self.tokens[0], self.phrases.words) or all(
-            v.dep_ in ("conj", "pcomp") or v.head.lemma_ in _PASSES_DENIAL for v in inherited
+        return directly_negated(self.tokens[0], self.phrases.words) or all(
+            v.dep_ in ("conj", "pcomp") or v.head.lemma_ in WORDS["pass_denial"] for v in inherited
         )
 
     @cached_property
@@ -316,57 +264,6 @@ def lemma(token: Token) -> str:
     return found if found in ENGLISH.verbs else singular(token.lower_)
 
 
-def verb_groups(phrases: Phrases) -> list[Verbs]:
-    doc, words = phrases.doc, phrases.words
-    groups: list[Verbs] = []
-    for token in doc:
-        if any(
-            p.first <= token.i < p.last - 1
-            for p in phrases.all
-            if token.tag_ == "VBG" or token.lower_ in WORDS["aggregated"]
-        ) or any(
-            p.first < token.i < p.last and doc[token.i - 1].pos_ != "CCONJ" and token.tag_ == "VBZ"
-            for p in phrases.all
-        ):
-            continue
-        previous = groups[-1] if groups else None
-        between = doc[previous.last if previous else token.i : token.i]
-        joined = (
-            previous
-            and 0 < len(between) < 6
-            and all(
-                t.lower_ in _JOINERS
-                or between.text.endswith((" in any manner", " in any way"))
-                or (t.pos_ == "ADV" and t.lower_ not in _NEGATORS)
-                for t in between
-            )
-            and any(t.lower_ in (",", "and", "or", "nor", "/", "and/or") for t in between)
-        )
-        if (
-            previous
-            and joined
-            and (
-                token.pos_ == "VERB"
-                or (
-                    lemma(token) in ENGLISH.verbs
-                    and token.pos_ in ("NOUN", "PROPN")
-                    and words[token.i + 1 : token.i + 2] != ["of"]
-                )
-            )
-        ):
-            previous.tokens.append(token)
-        elif (token.pos_ == "VERB" and token.dep_ not in ("amod", "compound")) or _is_mistagged(
-            token, words
-        ):
-            groups.append(Verbs(phrases, [token]))
-    return [group for group in groups if group.actions]
-
-
-def _is_mistagged(token: Token, words: list[str]) -> bool:
-    before = words[token.i - 1] if token.i else ""
-    return lemma(token) in ENGLISH.verbs and before in BEFORE_VERBS and token.pos_ != "AUX"
-
-
 def _governor(verb: Token) -> Token | None:
     head = verb.head
     if verb.dep_ in ("conj", "xcomp", "advcl", "dep") and head.pos_ in ("VERB", "AUX"):
@@ -378,32 +275,3 @@ def _governor(verb: Token) -> Token | None:
     if verb.dep_ in ("acl", "relcl") and verb.i and verb.nbor(-1).lower_ == "to":
         return next((a for a in head.ancestors if a.pos_ in ("VERB", "AUX")), None)
     return None
-
-
-def _directly_negated(verb: Token, words: list[str]) -> bool:
-    if any(
-        c.dep_ == "neg"
-        and words[c.i + 1 : c.i + 2] not in (["only"], ["just"], ["limited"])
-        and c.i < verb.i + 2
-        for c in verb.children
-    ):
-        return True
-    for token in reversed(verb.doc[max(verb.i - 5, 0) : verb.i]):
-        if token.lower_ in _NEGATORS or words[token.i : token.i + 2] == ["no", "longer"]:
-            return words[token.i + 1] not in ("only", "just")
-        if token.pos_ not in ("ADV", "AUX", "PART") and token.lower_ not in (",", '"', "however"):
-            return False
-    return False
-
-
-def _shares_auxiliary(verb: Token, above: Token, words: list[str]) -> bool:
-    """ "Do not collect X or share it" denies both; "do not sell X but share it" does not."""
-    between = words[above.i : verb.i]
-    own = any(
-        child.dep_ in ("aux", "auxpass") and child.lower_ not in ("to", "be")
-        for child in verb.children
-    )
-    conjunction = next(
-        (word for word in reversed(between) if word in ("and", "or", "nor", "but")), "or"
-    )
-    return not own and conjunction in ("or", "nor") and not {"only", "instead"} & set(between[-2:])
