@@ -43,14 +43,9 @@ class Analysis:
         return found
 
     @cached_property
-    def judge(self) -> Judge:
-        return Judge(
-            self.ontologies[Label.DATA], self.ontologies[Label.ENTITY], words_of(self.language)
-        )
-
-    @cached_property
     def findings(self) -> Sequence[Finding]:
-        return self.judge.findings(self.statements)
+        data, entities = self.ontologies[Label.DATA], self.ontologies[Label.ENTITY]
+        return Judge(self.statements, data, entities, words_of(self.language)).findings()
 
     def with_edge(self, label: Label, narrower: str, broader: str) -> "Analysis":
         edge = Edge(label, narrower, broader, "reviewer")

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby, islice, product
 
 from privcore.policy.clauses import Action, Branch, Clause, Mention, Qualifiers, Reading
+from privcore.policy.passages import Passages
 from privcore.policy.references import References, is_pronoun
 from privcore.policy.sentences import Sentence
 from privcore.policy.tables import row_clauses
@@ -63,6 +64,7 @@ class _Context:
     def __init__(self, readings: Sequence[Reading], words: Vocabulary) -> None:
         self.readings, self.words = readings, words
         self.references = References(readings)
+        self.passages = Passages(readings, words)
         self.position = self.references.position
         self.leads = {r.sentence.lead_in for r in readings}
 
@@ -77,7 +79,9 @@ class _Context:
                     for c in reading.clauses
                     if not (reading.sentence.is_heading and c.presupposed)
                 ]
-                yield from ((reading.sentence, self._in_context(reading, c)) for c in own)
+                yield from (
+                    (reading.sentence, self.passages.qualified(reading.sentence, c)) for c in own
+                )
                 if reading.sentence.header is None and all(c.presupposed for c in reading.clauses):
                     yield from (
                         (reading.sentence, clause) for clause in self._item_clauses(reading)
@@ -145,52 +149,6 @@ class _Context:
                     indirect=clause.presupposed,
                     tree=tree,
                 )
-
-    def _in_context(self, reading: Reading, clause: Clause) -> Clause:
-        """Add what the heading, a lead-in or the next sentence says about a clause."""
-        changes, sentence, cues = {}, reading.sentence, self.words.cues
-        if (
-            not clause.qualifiers.audience
-            and (children := cues["children"].search(sentence.heading))
-            and clause.negated
-        ):
-            changes["audience"] = children[0]
-        following = self.readings[self.position[sentence] + 1 : self.position[sentence] + 3]
-        carving = next(
-            (
-                r.sentence
-                for r in following
-                if r.carves_out and r.sentence.heading == sentence.heading
-            ),
-            None,
-        )
-        if clause.negated and not clause.qualifiers.exception and carving:
-            changes["exception"] = carving.text
-        if clause.negated and (
-            others := re.search(r"\b(?:any(?:one|body) else|no other)\b", sentence.text)
-        ):
-            before = self.readings[max(self.position[sentence] - 1, 0)]
-            if any(c.action == "share" and not c.negated for c in before.clauses):
-                changes["exception"] = others[0]
-        if (
-            not clause.negated
-            and (lead := self._lead(reading))
-            and cues["exception"].search(lead.sentence.text)
-        ):
-            changes["exception"] = lead.sentence.text
-        return (
-            replace(clause, qualifiers=replace(clause.qualifiers, **changes)) if changes else clause
-        )
-
-    def _under_topic(self, sentence: Sentence, *, broad: bool) -> bool:
-        at = self.position[sentence]
-        before = [
-            r.sentence.text
-            for r in self.readings[max(at - 1, 0) : at]
-            if r.sentence.heading == sentence.heading
-        ]
-        passage = (sentence.heading, *before) if broad else before
-        return any(map(self.words.cues["topic"].search, passage))
 
     def statements(self, sentence: Sentence, clause: Clause) -> Iterator[Statement]:
         yield from self._product(sentence, clause)
@@ -281,7 +239,11 @@ class _Context:
                 or mention.refers_back
                 or (
                     clause.negated
-                    and self._under_topic(sentence, broad=meant.term.name in (*VAGUE, PERSONAL))
+                    and clause.sense
+                    != "sell"  # Whatever the topic, no policy means that it sells the rest.
+                    and self.passages.is_under_topic(
+                        sentence, broad=meant.term.name in (*VAGUE, PERSONAL)
+                    )
                 ),
                 qualifiers=qualifiers,
                 sentence=sentence,

@@ -14,6 +14,8 @@ HAN = re.compile("[\u3400-\u9fff]")
 
 INFORMATION = "information"
 ABOUT_YOU = "information about you"
+GOVERNMENT = "government"
+MARKETERS = frozenset(("advertiser", "marketer", "data broker", "sponsor"))
 VAGUE = (INFORMATION, ABOUT_YOU)
 PERSONAL = "personal information"
 NON_PERSONAL = "non-personal information"

@@ -63,15 +63,18 @@ def qualify(
         condition=conditions[-1] if conditions else "",
         consent=consent[0] if consent else "",
         audience=children[0] if children else "",
-        exception=re.split("[，。；]", text[exception.start() :])[0]
-        if exception
-        else legal[0]
-        if legal
-        else "",
+        exception=_exception(text, exception.start()) if exception else legal[0] if legal else "",
         scope=_scope(sentence, clause, start, verbs) if clause.negated and not excepted else "",
     )
     masked = bool(_MASKED.match(text, end)) and not clause.negated
     return replace(clause, qualifiers=qualifiers, excepted=excepted, aggregated=masked)
+
+
+def _exception(text: str, at: int) -> str:
+    """The part of the sentence that a cue opens, or, as 除外 does, closes."""
+    if text.startswith(("除外", "不在此限", "不受此限"), at):
+        at = max(text.rfind(mark, 0, at) for mark in "，；") + 1
+    return re.split("[，。；]", text[at:])[0]
 
 
 def _excepted(sentence: Sentence, clause: Clause, start: int, end: int) -> list[Mention]:

@@ -73,6 +73,8 @@ def _has_other_sense(verbs: Verbs, clause: Clause, roles: _Roles) -> bool:
     match clause.verb:
         case "engage":
             return "sale" not in after[:3]
+        case "exchange":  # "Sell, trade or exchange" is all commerce.
+            return clause.negated and any(sense == "sell" for *_, sense in verbs.actions)
         case "take":
             return after[:1] == ["in"] or after[:2] in (["to", "include"], ["to", "mean"])
         case "let":

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from privcore.policy.clauses import Branch, Clause, Mention, Reading
+from privcore.policy.clauses import Branch, Clause, Mention, Qualifiers, Reading
 from privcore.policy.english.chunks import ENGLISH
 from privcore.policy.english.clauses import find_clauses
 from privcore.policy.english.descriptions import mark_descriptions
@@ -17,7 +17,7 @@ from privcore.policy.english.pipeline import parse
 from privcore.policy.english.sieve import worth_parsing
 from privcore.policy.ontology import shipped
 from privcore.policy.sentences import Sentence
-from privcore.policy.terms import TRACKER, WE, Label
+from privcore.policy.terms import PERSONAL, TRACKER, WE, Label, Term
 
 _BARE_PARTICIPLE = re.compile(
     r"(?i)(?:not |never |(?=\w+(?: (?:from|by|about|with) .*)?:$))(?:collected|stored|shared|sold"
@@ -105,7 +105,7 @@ def _read(phrases: Phrases, definitions: list[tuple[Mention, Mention]]) -> Readi
     clauses = [clause for verbs in verb_groups(phrases) for clause in find_clauses(verbs)]
     if ENGLISH.cues["housekeeping"].search(phrases.sentence.text):
         clauses = [clause for clause in clauses if not clause.presupposed]
-    clauses += _trackers_used(phrases, clauses)
+    clauses += _trackers_used(phrases, clauses) + _deemed_sales(phrases.sentence)
     mentions = [phrase.mention for phrase in phrases.all if not phrase.host]
     awaits = _awaited(phrases, clauses)
     kinds = [m for m in mentions if m.label is awaits and m.term.name != WE]
@@ -147,6 +147,27 @@ def _trackers_used(phrases: Phrases, clauses: list[Clause]) -> list[Clause]:
         if trackers
         else []
     )
+
+
+def _deemed_sales(sentence: Sentence) -> list[Clause]:
+    """ "This may be considered a sale" admits selling, though only in the law's sense."""
+    if "sale" not in sentence.text or not (
+        found := ENGLISH.cues["deemed_sale"].search(sentence.text)
+    ):
+        return []
+    sold = Mention(sentence, *found.span(1), Label.DATA, Term(PERSONAL))
+    legal = ENGLISH.cues["legal"].search(sentence.text)
+    return [
+        Clause(
+            verb="sell",
+            action="share",
+            sense="sell",
+            data=[sold],
+            qualifiers=Qualifiers(exception=legal[0] if legal else ""),
+            local=True,
+            tree=(Branch("deemed", "data", Label.DATA, sold.text),),
+        )
+    ]
 
 
 def _awaited(phrases: Phrases, clauses: list[Clause]) -> Label | None:

@@ -90,7 +90,7 @@ def _may_state(sentence: Sentence) -> bool:
     text = sentence.text
     words = set(re.findall(r"[a-z]+", text.lower()))
     has_data = not nouns.isdisjoint(map(singular, words))
-    if not plain.isdisjoint(words):
+    if not plain.isdisjoint(words) or ("sale" in text and ENGLISH.cues["deemed_sale"].search(text)):
         return True
     if sentence.lead_in or sentence.header is not None:
         return has_data or len(words) < 12

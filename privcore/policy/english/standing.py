@@ -6,6 +6,8 @@ held against the whole text as contradictions; the others are shown for a person
 
 import re
 
+from spacy.tokens import Span
+
 from privcore.policy.clauses import Clause
 from privcore.policy.english.chunks import WORDS
 from privcore.policy.english.phrases import Phrase
@@ -19,9 +21,11 @@ _POINTERS = frozenset(("this", "these", "those", "such", "that"))
 _PLAIN_OPENING = re.compile(
     r"(?:(?:also|again|furthermore|moreover|importantly|simply put|in (?:short|plain \w+"
     r"|other words)|to be clear|we repeat|of course"
+    r"|it is important to note|as a matter of (?:principle|policy)"
     r"|that 's why|please (?:note|be assured)|rest assured|that|[,:]) ?)*"
     r"|under no circumstances \w+|at no (?:time|point) \w+|.* nor (?:do|will)"
 )
+_FURTHER_DENIAL = re.compile(r"and (?:have|has) no (?:plans?|intention)")
 _FOR_MARKETING = re.compile(
     r"for (?:their|its) (?:own )?(?:direct )?(?:marketing|promotional|advertising)(?: purposes"
     r"| use)?\.?"
@@ -42,7 +46,7 @@ def stands_alone(verbs: Verbs, clause: Clause, data: list[Phrase], placed: list[
     if not clause.negated:
         return data[0].first == verbs.clause_start or verbs.last <= data[0].first <= verbs.last + 6
     named = words[min(p.first for p in placed) : max(verbs.last, *(p.last for p in placed))]
-    tail = verbs.phrases.doc[max(verbs.last, *(p.last for p in placed)) :]
+    opening, tail = _beside_exception(verbs, clause, max(verbs.last, *(p.last for p in placed)))
     if _FOR_MARKETING.fullmatch(tail.text):
         tail = tail[:0]  # The judge compares purposes.
     vague = data[0].mention.term.name in (INFORMATION, ABOUT_YOU)
@@ -55,7 +59,7 @@ def stands_alone(verbs: Verbs, clause: Clause, data: list[Phrase], placed: list[
                 and not {"not", "never"}.isdisjoint(words[: verbs.chain[1].i + 2])
             )
         )
-        and bool(_PLAIN_OPENING.fullmatch(verbs.phrases.text(0, verbs.clause_start)))
+        and bool(_PLAIN_OPENING.fullmatch(opening))
         and _POINTERS.isdisjoint(named)
         and {"would", "can", "ca", "the"}.isdisjoint(
             words[verbs.clause_start + 1 : max(verbs.first, data[0].first + 1)]
@@ -70,6 +74,21 @@ def stands_alone(verbs: Verbs, clause: Clause, data: list[Phrase], placed: list[
             for t in tail
         )
     )
+
+
+def _beside_exception(verbs: Verbs, clause: Clause, end: int) -> tuple[str, Span]:
+    """What stands before and after a denial, less its exception and any further denial."""
+    phrases, exception = verbs.phrases, clause.qualifiers.exception
+    opening = phrases.text(0, verbs.clause_start)
+    if exception and phrases.doc.text.startswith(exception):
+        opening = opening.rpartition(",")[2].strip()
+    stops = (
+        i
+        for i in range(end, len(phrases.words))
+        if _FURTHER_DENIAL.match(phrases.text(i, i + 4))
+        or (exception and phrases.doc[i:].text.startswith(exception))
+    )
+    return opening, phrases.doc[end : next(stops, None)]
 
 
 def _is_ours(verbs: Verbs, clause: Clause) -> bool:

@@ -1,0 +1,53 @@
+"""What the heading and the sentences around a clause do to its reach."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from privcore.policy.clauses import Clause, Reading
+from privcore.policy.exceptions import is_bounded
+from privcore.policy.sentences import Sentence
+from privcore.policy.vocabulary import Vocabulary
+
+_NEAR = 2  # Sentences.
+_ANYONE_ELSE = re.compile(r"\b(?:any(?:one|body) else|no other)\b")
+
+
+class Passages:
+    def __init__(self, readings: Sequence[Reading], words: Vocabulary) -> None:
+        self.readings, self.words = readings, words
+        self.position = {reading.sentence: n for n, reading in enumerate(readings)}
+
+    def qualified(self, sentence: Sentence, clause: Clause) -> Clause:
+        """The clause, with the audience or exception that its surroundings give it."""
+        qualifiers, cues = clause.qualifiers, self.words.cues
+        if not clause.negated:
+            if sentence.lead_in and cues["exception"].search(sentence.lead_in.text):
+                qualifiers = replace(qualifiers, exception=sentence.lead_in.text)
+        else:
+            if not qualifiers.audience and (children := cues["children"].search(sentence.heading)):
+                qualifiers = replace(qualifiers, audience=children[0])
+            if exception := self._exception(sentence, qualifiers.exception):
+                qualifiers = replace(qualifiers, exception=exception)
+        return replace(clause, qualifiers=qualifiers)
+
+    def _exception(self, sentence: Sentence, own: str) -> str:
+        at = self.position[sentence]
+        if (others := _ANYONE_ELSE.search(sentence.text)) and any(
+            c.action == "share" and not c.negated for c in self.readings[max(at - 1, 0)].clauses
+        ):
+            return others[0]
+        if own and not is_bounded(own, self.words):
+            return own
+        carving = (r.sentence.text for r in self._around(sentence, 0, _NEAR) if r.carves_out)
+        return " ".join(filter(None, (own, *carving)))
+
+    def is_under_topic(self, sentence: Sentence, *, broad: bool) -> bool:
+        """Whether a denial follows talk of cookies, a form or the like."""
+        before = [r.sentence.text for r in self._around(sentence, 1, 0)]
+        return any(map(self.words.cues["topic"].search, [sentence.heading] * broad + before))
+
+    def _around(self, sentence: Sentence, before: int, after: int) -> list[Reading]:
+        at = self.position[sentence]
+        near = (*self.readings[max(at - before, 0) : at], *self.readings[at + 1 : at + 1 + after])
+        return [reading for reading in near if reading.sentence.heading == sentence.heading]
