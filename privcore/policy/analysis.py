@@ -123,7 +123,12 @@ def read_sentences(text: str) -> tuple[Language, list[Reading]]:
 def analyze(text: str) -> Analysis:
     language, readings = read_sentences(text)
     words = words_of(language)
-    edges = [*wording_edges(readings, words), *_defined_edges(readings)]
+    defined = list(_defined_edges(readings))
+    known = {edge.ends for edge in defined}
+    guessed = (
+        e for e in wording_edges(readings, words) if e.source != "guess" or e.ends not in known
+    )
+    edges = [*guessed, *defined]
     statements = assemble(readings, words)
     return Analysis(
         text, language, statements, list(dict.fromkeys(edges)), _unread(readings, statements, words)

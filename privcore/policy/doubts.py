@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from privcore.policy.exceptions import is_only_legal
 from privcore.policy.ontology import Ontology
 from privcore.policy.statements import Statement
-from privcore.policy.terms import MARKETERS, PERSONAL, VAGUE, WE, Label, lexicon
+from privcore.policy.terms import MARKETERS, PERSONAL, THIRD_PARTY, VAGUE, WE, Label, lexicon
 from privcore.policy.vocabulary import Vocabulary
 
 _NEAR = 300  # Characters.
@@ -103,5 +103,6 @@ def _is_unknown_recipient(statement: Statement) -> bool:
         statement.action == "share"
         and named
         and named.text.islower()
-        and not (named.term.known or named.term.parent or named.refers_back)
+        and not (named.term.known or named.refers_back)
+        and named.term.parent in (None, THIRD_PARTY)
     )

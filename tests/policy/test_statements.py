@@ -9,7 +9,7 @@ from privcore.policy.english.pipeline import RECOGNIZER, parse
 from privcore.policy.mining import grow, pairs_in
 from privcore.policy.ontology import core_edges, mined_edges, shipped
 from privcore.policy.terms import Label, lexicon
-from privcore.present.policy_text import policy_verdict
+from privcore.present.policy_text import grouped, policy_verdict
 from tests.policy.reading import expected, outcome, stated, table
 
 
@@ -189,8 +189,36 @@ def test_in_a_long_policy_a_guessed_link_is_left_to_the_reader():
         ("We do not share your name.", "We share your name only with sponsors.", "qualified"),
         ("However, we do not share your name.", "We share your name with sponsors.", "qualified"),
         ("We do not share your data.", "We share your browser type with sponsors.", "qualified"),
+        ("We do not share your name.", "We share your name with couriers.", "qualified"),
+        (
+            "We do not share your name unless the law requires it.",
+            "We share your name with sponsors.",
+            "contradiction",
+        ),
+        (
+            "Offers come by post. We do not sell your name.",
+            "We sell your name to sponsors.",
+            "contradiction",
+        ),
+        ("We do not store personal data.", "We collect and retain personal data.", "contradiction"),
     ],
 )
 def test_what_a_long_policy_leaves_to_the_reader(denial, positive, kind):
     filler = "The office is open on weekdays. " * 60
     assert {f.kind for f in analyze(f"{filler} {denial} {positive}").findings} == {kind}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "We never share your name except as needed to deliver your order. We share your name "
+        "with advertisers.",
+        "We never share your name unless a court decides that we should. We share your name with "
+        "couriers.",
+        "We do not sell personal information. Our use of ad cookies may be considered a sale.",
+    ],
+)
+def test_a_clash_that_may_be_real_keeps_the_verdict_from_green(text):
+    analysis = analyze("The office is open on weekdays. " * 60 + text)
+    assert [(f.kind, f.unsure) for f in analysis.findings] == [("qualified", True)]
+    assert policy_verdict(analysis, grouped(analysis.findings)).tone == "caution"

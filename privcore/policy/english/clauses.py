@@ -74,7 +74,7 @@ def _has_other_sense(verbs: Verbs, clause: Clause, roles: _Roles) -> bool:
         case "engage":
             return "sale" not in after[:3]
         case "exchange":  # "Sell, trade or exchange" is all commerce.
-            return clause.negated and any(sense == "sell" for *_, sense in verbs.actions)
+            return {sense for verb, _, sense in verbs.actions if verb != "exchange"} == {"sell"}
         case "take":
             return after[:1] == ["in"] or after[:2] in (["to", "include"], ["to", "mean"])
         case "let":
@@ -208,8 +208,12 @@ def _is_supposed(verbs: Verbs, clause: Clause) -> bool:
     """A sentence on security or on the user's rights names practices without stating them."""
     sentence = verbs.phrases.sentence
     general = all(m.term.name == PERSONAL and not m.examples for m in clause.data)
+    words = verbs.phrases
+    beside_verbs = f"{words.text(0, verbs.first)} {words.text(verbs.last, len(words.words))}"
+    # "We retain data for a year" is about how long, but "we collect and retain" is a practice.
+    rest = beside_verbs if len(verbs.actions) > 1 else sentence.text
     return not clause.negated and bool(
-        (general and ENGLISH.cues["housekeeping"].search(sentence.text))
+        (general and ENGLISH.cues["housekeeping"].search(rest))
         or ENGLISH.cues["rights"].search(sentence.quoted)
     )
 

@@ -77,6 +77,8 @@ def arrange(phrases: Phrases) -> list[tuple[Mention, Mention]]:
         if (
             len(items) > 1 and "other" in phrases.words[last.first : last.first + 2]
         ):  # "X and other Y"
+            if len(items) == 2 and items[0].mention.term.name in WORDS["not_data"]:
+                items[0].mention.term = last.mention.term  # "Internet or other network activity"
             pairs += [
                 (item.mention, last.mention) for item in items[:-1] if item.label is last.label
             ]

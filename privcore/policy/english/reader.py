@@ -57,7 +57,7 @@ def read(text: str, sentences: Sequence[Sentence]) -> list[Reading]:
         phrases.answered_no = phrases.sentence in refused
     mark_names(text, parsed)
     mark_descriptions(text, parsed)
-    definitions = list(map(arrange, parsed))
+    definitions = [arrange(phrases) + _names_for_personal(phrases) for phrases in parsed]
     _spread_labels(parsed)
     readings = {p.sentence: _read(p, own) for p, own in zip(parsed, definitions, strict=True)}
     found = [readings.get(sentence) or Reading(sentence) for sentence in sentences]
@@ -86,6 +86,23 @@ def _borrowed(sentence: Sentence) -> str:
     if not lead or sentence.text.split()[0].lower().strip(",") not in ENGLISH.verbs:
         return ""
     return "We do not " if lead[1] else "We "
+
+
+def _names_for_personal(phrases: Phrases) -> list[tuple[Mention, Mention]]:
+    """As in: information that identifies a resident ("California Information")."""
+    sentence = phrases.sentence
+    found = ENGLISH.cues["identifying"].search(sentence.text)
+    if not found or ENGLISH.cues["excludes"].search(sentence.text):
+        return []
+    names = [p for p in phrases.all if p.is_name and phrases.text(p.last, p.last + 1) == '"']
+    if (
+        len(names) != 1
+        or names[0].label is not Label.DATA
+        or names[0].mention.term.known
+        or names[0].mention.aggregated
+    ):
+        return []
+    return [(names[0].mention, Mention(sentence, *found.span(), Label.DATA, Term(PERSONAL)))]
 
 
 def _spread_labels(parsed: Sequence[Phrases]) -> None:

@@ -29,7 +29,8 @@ _IRREGULAR = {
 _DEFINING = re.compile(
     r"(?i)\b(?:such as|includ|mean|e\.g|i\.e|for example|for instance|especially|(?:and|or) other"
     r"|refer|consider|treat|personal|cover|we call|together|collectively|comprise|consist|denote"
-    r"|count as|extends to|our (?:name|term) for|that is,|(?-i:[A-Z]\w+ [A-Z]\w+: ))"
+    r"|(?:that|which) identif\w+ ?.*[\"”]|count as|extends to|our (?:name|term) for|that is,"
+    r"|(?-i:[A-Z]\w+ [A-Z]\w+: ))"
 )
 _DENIES = re.compile(r"(?i)\b(?:not|never|nor|neither)\b|n['’]t\b")
 _POSSESSIVE = re.compile(r"(?i)\byour\b|\w['’]s |s['’] ")
