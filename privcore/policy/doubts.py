@@ -4,11 +4,9 @@ import re
 from bisect import bisect_left
 from collections.abc import Sequence
 
-from privcore.policy.exceptions import is_only_legal
 from privcore.policy.ontology import Ontology
 from privcore.policy.statements import Statement
 from privcore.policy.terms import MARKETERS, PERSONAL, THIRD_PARTY, VAGUE, WE, Label, lexicon
-from privcore.policy.vocabulary import Vocabulary
 
 _NEAR = 300  # Characters.
 _LIMITING = re.compile(r"(?i)\b(?:only|as follows|following)\b")
@@ -21,17 +19,13 @@ class Doubts:
         statements: Sequence[Statement],
         data: Ontology,
         entities: Ontology,
-        words: Vocabulary,
         *,
         short: bool,
     ) -> None:
-        self.data, self.entities, self.words, self._short = data, entities, words, short
+        self.data, self.entities, self._short = data, entities, short
         self._sharing = sorted((s for s in statements if s.action == "share"), key=_start)
 
     def find(self, positive: Statement, denial: Statement, rule: str) -> str:
-        exception = denial.qualifiers.exception
-        if exception and not is_only_legal(exception, self.words):
-            return f"The denial's exception may not reach this far: “{exception}”."
         if denial.indirect or (positive.indirect and not self._short):
             return "One of the sentences only mentions this in passing."
         if not self._short and (doubt := self._at_length(positive, denial, rule)):

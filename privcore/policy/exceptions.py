@@ -6,15 +6,15 @@ from privcore.policy.vocabulary import Vocabulary
 
 
 def is_bounded(exception: str, words: Vocabulary) -> bool:
-    """Whether its grounds are legal duty or running the service, and it leaves no door open."""
-    cues = words.cues
-    return bool(
-        cues["legal_duty"].search(exception) or cues["errand"].search(exception)
-    ) and not any(cues[cue].search(exception) for cue in ("open_ended", "consent", "marketing"))
+    """Whether it gives its grounds itself, and leaves no door open as consent or "see below" do."""
+    return not any(
+        words.cues[cue].search(exception) for cue in ("open_ended", "consent", "marketing")
+    )
 
 
 def is_mainly_legal(exception: str, words: Vocabulary) -> bool:
-    return is_bounded(exception, words) and not words.cues["errand"].search(exception)
+    legal, errand = (words.cues[cue].search(exception) for cue in ("legal_duty", "errand"))
+    return bool(legal) and not errand and is_bounded(exception, words)
 
 
 def is_only_legal(exception: str, words: Vocabulary) -> bool:

@@ -1,8 +1,10 @@
 """Why two clashing statements can both be true, where the policy gives a reason."""
 
 import re
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from privcore.policy.exceptions import is_bounded, is_mainly_legal
+from privcore.policy.exceptions import is_bounded, is_mainly_legal, is_only_legal
 from privcore.policy.ontology import Ontology
 from privcore.policy.statements import Statement
 from privcore.policy.terms import ANYONE, GOVERNMENT, HAN, MARKETERS, THIRD_PARTY, TRACKER, VAGUE
@@ -26,6 +28,12 @@ _DOING = {
     "ask": "asking for it",
 }
 _THEIRS = re.compile(r"\b(?:their|own)\b|其自")
+_HELPERS = frozenset(("service provider", "affiliate", GOVERNMENT))
+
+
+class Explanation(NamedTuple):
+    reason: str
+    sure: bool = True  # Otherwise the wording suggests that it does not cover this case.
 
 
 class Explanations:
@@ -34,56 +42,120 @@ class Explanations:
     ) -> None:
         self.data, self.entities, self.words, self._short = data, entities, words, short
 
-    def find(self, positive: Statement, denial: Statement) -> str:
-        denied, stated = denial.qualifiers, positive.qualifiers
-        if not self._breaks(positive, denial):
-            return f"The denial is of {_DOING[denial.sense]}, and this is {_DOING[positive.sense]}."
-        if denied.audience and not stated.audience:
-            return f"The denial is about children (“{denied.audience}”)."
-        if denied.exception and not self._exceeds(positive, denial):
-            return f"The denial has an exception: “{denied.exception}”."
-        for term, words in denied.excepted:
-            if (
-                self.data.relation(positive.data, term)
-                or positive.data in VAGUE
-                or (denial.action == "share" and self._may_be(positive.entity, term))
-            ):
-                return f"The denial excepts “{words}”."
-        if positive.aggregated and not denial.aggregated:
-            return "This data is aggregated or de-identified."
-        if denied.purpose and not self._same_purpose(positive, denied.purpose):
-            return f"The denial is only for a purpose: “{denied.purpose}”."
-        if denied.condition and not _repeats(stated.condition, denied.condition, self.words):
-            return f"The denial has a condition: “{denied.condition}”."
-        whole = self._short and self.words.cues["whole"].search(denied.scope)
-        if (
-            denied.scope
-            and not whole
-            and not _repeats(positive.sentence.quoted, denied.scope, self.words)
-        ):
-            return f"The denial is limited: “{denied.scope}”."
-        if stated.scope:
-            return f"This is limited (“{stated.scope}”)."
-        if stated.consent:
-            return f"This depends on the user's choice (“{stated.consent}”)."
-        if stated.exception:
-            return f"This is a stated exception (“{stated.exception}”)."
-        return ""
+    def find(self, positive: Statement, denial: Statement) -> Explanation | None:
+        """The first that is sure, or else the first of all."""
+        found = None
+        for explanation in self._all(positive, denial):
+            if explanation.sure:
+                return explanation
+            found = found or explanation
+        return found
 
-    def _exceeds(self, positive: Statement, denial: Statement) -> bool:
-        """Whether this sharing goes beyond the grounds that the denial's exception gives."""
-        exception, kinds = denial.qualifiers.exception, self.entities.ancestors(positive.entity)
-        if (
-            denial.action != "share"
-            or GOVERNMENT in kinds
-            or self.words.cues["legal_duty"].search(positive.sentence.quoted)
+    def _all(self, positive: Statement, denial: Statement) -> Iterator[Explanation]:
+        stated = positive.qualifiers
+        if not self._breaks(positive, denial):
+            yield Explanation(
+                f"The denial is of {_DOING[denial.sense]}, and this is {_DOING[positive.sense]}."
+            )
+        if denial.qualifiers.audience and not stated.audience:
+            yield Explanation(
+                f"The denial is about children (“{denial.qualifiers.audience}”).",
+                not self._has("young", positive),
+            )
+        yield from self._exceptions(positive, denial)
+        if positive.aggregated and not denial.aggregated:
+            yield Explanation("This data is aggregated or de-identified.")
+        yield from self._limits(positive, denial)
+        if stated.scope:
+            yield Explanation(f"This is limited (“{stated.scope}”).")
+        if stated.consent:
+            yield Explanation(
+                f"This depends on the user's choice (“{stated.consent}”).",
+                not self._has("regardless", positive),
+            )
+        if stated.exception:
+            yield Explanation(
+                f"This is a stated exception (“{stated.exception}”).",
+                not self._has("regardless", positive),
+            )
+
+    def _exceptions(self, positive: Statement, denial: Statement) -> Iterator[Explanation]:
+        exception = denial.qualifiers.exception
+        if exception:
+            covers = self._covers(exception, positive, denial)
+            if covers or not (denial.action == "share" and is_only_legal(exception, self.words)):
+                yield Explanation(f"The denial has an exception: “{exception}”.", covers)
+        for term, words in denial.qualifiers.excepted:
+            reason = f"The denial excepts “{words}”."
+            if self.data.relation(positive.data, term) or positive.data in VAGUE:
+                yield Explanation(reason)
+            elif denial.action == "share" and self._may_be(positive.entity, term):
+                related = self.entities.relation(positive.entity, term)
+                yield Explanation(reason, bool(related) or not self._is_outsider(positive))
+
+    def _limits(self, positive: Statement, denial: Statement) -> Iterator[Explanation]:
+        denied, sentence = denial.qualifiers, positive.sentence.quoted
+        # Far apart in a long policy, shared words are chance.
+        telling = self._short or not (denial.local or positive.local)
+        if denied.purpose and not self._same_purpose(positive, denied.purpose):
+            marketing = self.words.cues["marketing"].search(denied.purpose)
+            alike = (
+                self._has("marketing", positive)
+                if marketing
+                else self._echoes(sentence, denied.purpose)
+            )
+            yield Explanation(
+                f"The denial is only for a purpose: “{denied.purpose}”.", not (telling and alike)
+            )
+        sweeping = telling and self._has("regardless", positive)
+        if denied.condition and not _repeats(
+            positive.qualifiers.condition, denied.condition, self.words
         ):
+            yield Explanation(f"The denial has a condition: “{denied.condition}”.", not sweeping)
+        whole = self._short and self.words.cues["whole"].search(denied.scope)
+        if denied.scope and not whole and not _repeats(sentence, denied.scope, self.words):
+            # What a policy states, it does knowingly.
+            knowing = self._short and self.words.cues["knowingly"].fullmatch(denied.scope)
+            yield Explanation(
+                f"The denial is limited: “{denied.scope}”.", not (sweeping or knowing)
+            )
+
+    def _covers(self, exception: str, positive: Statement, denial: Statement) -> bool:
+        """Whether what is done falls within the grounds that an exception gives, as far as can be told."""
+        if self._has("regardless", positive) and (self._short or not denial.local):
             return False
-        if positive.sense == "sell" or not MARKETERS.isdisjoint(kinds):
-            return is_bounded(exception, self.words)
-        return positive.entity not in (THIRD_PARTY, ANYONE) and is_mainly_legal(
-            exception, self.words
+        if (
+            not is_bounded(exception, self.words)
+            or self._has("legal_duty", positive)
+            or GOVERNMENT in self.entities.ancestors(positive.entity)
+        ):
+            return True
+        if denial.action != "share":
+            return not (self._short and self._has("marketing", positive))
+        if is_mainly_legal(exception, self.words):
+            return positive.sense != "sell" and positive.entity in (THIRD_PARTY, ANYONE)
+        return (
+            not self._is_outsider(positive)
+            or self._echoes(positive.sentence.quoted, exception)
+            or (denial.local and not self._short)
         )
+
+    def _is_outsider(self, positive: Statement) -> bool:
+        """Whether the recipient seems to get the data for its own ends, and not as a helper."""
+        kinds = self.entities.ancestors(positive.entity)
+        if positive.sense == "sell" or not MARKETERS.isdisjoint(kinds):
+            return True
+        return (
+            self._short
+            and _HELPERS.isdisjoint(kinds)
+            and positive.entity not in (THIRD_PARTY, ANYONE)
+        )
+
+    def _has(self, cue: str, statement: Statement) -> bool:
+        return bool(self.words.cues[cue].search(statement.sentence.quoted))
+
+    def _echoes(self, text: str, limit: str) -> bool:
+        return any(stem in text.lower() for stem in _stems(limit, self.words))
 
     def _breaks(self, positive: Statement, denial: Statement) -> bool:
         """Whether what is done is what was denied."""
@@ -126,6 +198,9 @@ def _repeats(text: str, limit: str, words: Vocabulary) -> bool:
         return False
     if HAN.search(limit):
         return limit in text
-    telling = set(re.findall(r"\w{4,}", limit.lower())) - words.words["links"]
-    stems = [word[:5] for word in telling]
+    stems = _stems(limit, words)
     return bool(stems) and all(stem in text.lower() for stem in stems)
+
+
+def _stems(text: str, words: Vocabulary) -> list[str]:
+    return [word[:5] for word in set(re.findall(r"\w{4,}", text.lower())) - words.words["links"]]

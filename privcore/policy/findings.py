@@ -70,7 +70,7 @@ class Judge:
         # A short text is all one passage.
         self._short = all(s.sentence.end <= _SHORT for s in statements)
         self._explanations = Explanations(data, entities, words, short=self._short)
-        self._doubts = Doubts(statements, data, entities, words, short=self._short)
+        self._doubts = Doubts(statements, data, entities, short=self._short)
 
     def findings(self) -> list[Finding]:
         positives: dict[str, list[Statement]] = {}
@@ -153,7 +153,10 @@ class Judge:
         if relation is None or (vague and relation == "broader" and data == "narrower"):
             return
         rule, explained = RULES[relation, data], self._explanations.find(positive, denial)
-        reason = explained or self._doubts.find(positive, denial, rule)
+        if explained:
+            reason = explained.reason + " It may not cover this." * (not explained.sure)
+        else:
+            reason = self._doubts.find(positive, denial, rule)
         unrelated = positive.sense != denial.sense and (
             denial.sense in ("use", "ask") or positive.sense == "use"
         )
@@ -167,7 +170,7 @@ class Judge:
             negative=denial,
             entity=entity,
             reason=reason,
-            unsure=bool(reason) and not explained,
+            unsure=bool(reason) and not (explained and explained.sure),
         )
 
 
