@@ -117,7 +117,8 @@ def check(terms: Mapping[str, str | None], analysis: Analysis, recipient: str) -
         )
         for column, term in terms.items()
     ]
-    return Rulings(columns, analysis.unread)
+    read = {statement.sentence for statement in analysis.statements if statement.negated}
+    return Rulings(columns, [sentence for sentence in analysis.unread if sentence not in read])
 
 
 def _rulings(column: str, term: str, analysis: Analysis, recipient: str) -> Iterator[Ruling]:

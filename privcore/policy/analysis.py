@@ -13,6 +13,7 @@ from privcore.policy.ontology import Edge, Ontology, shipped
 from privcore.policy.sentences import Sentence, split_sentences
 from privcore.policy.statements import Statement, assemble
 from privcore.policy.terms import INFORMATION, VAGUE, Label
+from privcore.policy.unchecked import unchecked
 from privcore.policy.vocabulary import Vocabulary, vocabulary
 from privcore.policy.wording import wording_edges
 
@@ -27,7 +28,7 @@ class Analysis:
     language: Language
     statements: Sequence[Statement]
     own_edges: Sequence[Edge]
-    unread: Sequence[Sentence] = ()  # They look like denials, but yielded none.
+    unread: Sequence[Sentence] = ()  # Denials that could not be checked.
     added: tuple[Edge, ...] = ()
     removed: frozenset[tuple[Label, str, str]] = frozenset()
 
@@ -81,7 +82,7 @@ NO_STATEMENTS = (
     "No statement about collecting or sharing data was found, so nothing was checked. Is this a "
     "privacy policy?"
 )
-UNREAD = "This looks like a denial, but could not be read, so it was not checked:"
+UNREAD = "This denial could not be held against the whole policy:"
 
 
 def _statement(statement: Statement) -> dict[str, Any]:
@@ -131,18 +132,12 @@ def analyze(text: str) -> Analysis:
     edges = [*guessed, *defined]
     statements = assemble(readings, words)
     return Analysis(
-        text, language, statements, list(dict.fromkeys(edges)), _unread(readings, statements, words)
+        text,
+        language,
+        statements,
+        list(dict.fromkeys(edges)),
+        unchecked(readings, statements, words),
     )
-
-
-def _unread(
-    readings: Sequence[Reading], statements: Sequence[Statement], words: Vocabulary
-) -> list[Sentence]:
-    read = {
-        sentence for s in statements if s.negated for sentence in (s.sentence, s.sentence.lead_in)
-    }
-    missed = (r.sentence for r in readings if r.sentence not in read and not r.sentence.is_heading)
-    return list({s.text: s for s in missed if words.cues["denies"].search(s.text)}.values())
 
 
 def definitions(readings: Sequence[Reading]) -> Iterator[tuple[Mention, Mention]]:

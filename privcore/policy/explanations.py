@@ -83,7 +83,8 @@ class Explanations:
         exception = denial.qualifiers.exception
         if exception:
             covers = self._covers(exception, positive, denial)
-            if covers or not (denial.action == "share" and is_only_legal(exception, self.words)):
+            broken = denial.action == "share" and is_only_legal(exception, self.words)
+            if covers or self._is_lawful(positive) or not broken:
                 yield Explanation(f"The denial has an exception: “{exception}”.", covers)
         for term, words in denial.qualifiers.excepted:
             reason = f"The denial excepts “{words}”."
@@ -112,23 +113,24 @@ class Explanations:
             positive.qualifiers.condition, denied.condition, self.words
         ):
             yield Explanation(f"The denial has a condition: “{denied.condition}”.", not sweeping)
-        whole = self._short and self.words.cues["whole"].search(denied.scope)
-        if denied.scope and not whole and not _repeats(sentence, denied.scope, self.words):
+        whole = self.words.cues["whole"].search(denied.scope)
+        if (
+            denied.scope
+            and not (whole and self._short)
+            and not _repeats(sentence, denied.scope, self.words)
+        ):
             # What a policy states, it does knowingly.
             knowing = self._short and self.words.cues["knowingly"].fullmatch(denied.scope)
             yield Explanation(
-                f"The denial is limited: “{denied.scope}”.", not (sweeping or knowing)
+                f"The denial is limited: “{denied.scope}”.",
+                not (sweeping or knowing or (whole and not denial.local)),
             )
 
     def _covers(self, exception: str, positive: Statement, denial: Statement) -> bool:
-        """Whether what is done falls within the grounds that an exception gives, as far as can be told."""
+        """Whether what is done seems to fall within the grounds that an exception gives."""
         if self._has("regardless", positive) and (self._short or not denial.local):
             return False
-        if (
-            not is_bounded(exception, self.words)
-            or self._has("legal_duty", positive)
-            or GOVERNMENT in self.entities.ancestors(positive.entity)
-        ):
+        if not is_bounded(exception, self.words) or self._is_lawful(positive):
             return True
         if denial.action != "share":
             return not (self._short and self._has("marketing", positive))
@@ -138,6 +140,11 @@ class Explanations:
             not self._is_outsider(positive)
             or self._echoes(positive.sentence.quoted, exception)
             or (denial.local and not self._short)
+        )
+
+    def _is_lawful(self, positive: Statement) -> bool:
+        return self._has("legal_duty", positive) or GOVERNMENT in self.entities.ancestors(
+            positive.entity
         )
 
     def _is_outsider(self, positive: Statement) -> bool:

@@ -21,8 +21,8 @@ KIND_NAMES = {
 }
 NOT_CHECKED = "Not checked"
 WHY_NOT_CHECKED = (
-    "These look like denials, but privcore could not tell of what. Hold them against the policy "
-    "yourself."
+    "privcore could not read these denials, or another sentence that speaks of the same data. "
+    "Hold them against the policy yourself."
 )
 NO_OPINION = "A finding is a pointer for a reader, not a legal opinion, and some are missed."
 _RULES = {
@@ -91,7 +91,7 @@ def policy_verdict(analysis: Analysis, groups: Sequence[Group]) -> Verdict:
         )
     explained -= unsure
     if analysis.unread:
-        parts.append(f"{counted(len(analysis.unread), 'denial')} could not be read.")
+        parts.append(f"{counted(len(analysis.unread), 'denial')} could not be checked.")
     if narrowed:
         parts.append(
             f"{counted(narrowed, 'denial narrows', 'denials narrow')} a broader statement."
@@ -111,6 +111,11 @@ def policy_verdict(analysis: Analysis, groups: Sequence[Group]) -> Verdict:
     if analysis.unread:
         return Verdict(
             "caution", "No contradiction was found, but not every denial could be checked.", detail
+        )
+    if denials:
+        detail += (
+            " Some contradictions are missed, most often where a denial has an exception or a "
+            "limit."
         )
     return Verdict("caution" if narrowed else "met", "No contradiction was found.", detail)
 

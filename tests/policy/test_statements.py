@@ -222,3 +222,9 @@ def test_a_clash_that_may_be_real_keeps_the_verdict_from_green(text):
     analysis = analyze("The office is open on weekdays. " * 60 + text)
     assert [(f.kind, f.unsure) for f in analysis.findings] == [("qualified", True)]
     assert policy_verdict(analysis, grouped(analysis.findings)).tone == "caution"
+
+
+@pytest.mark.parametrize(("text", "tone"), cases("verdicts.txt"))
+def test_a_limit_gives_a_green_verdict_only_if_it_seems_to_cover_the_practice(text, tone):
+    analysis = analyze(text)
+    assert policy_verdict(analysis, grouped(analysis.findings)).tone == tone

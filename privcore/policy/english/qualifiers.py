@@ -254,7 +254,9 @@ def _narrows(verbs: Verbs, first: int, last: int) -> bool:
     text = " ".join(words)
     # Between a subject and its verb, "stays with us and" is another claim.
     another = (
-        last <= verbs.first and phrases.doc[first].tag_ in ("VBZ", "VBP") and "and" in words[-2:]
+        last <= verbs.first
+        and (phrases.doc[first].tag_ in ("VBZ", "VBP") or phrases.words[first - 1] in ("is", "are"))
+        and "and" in words[-2:]
     )
     if another or _SAYS_NOTHING.fullmatch(text):
         return False
