@@ -75,8 +75,9 @@ def _say_findings(path: str, analysis: Analysis) -> None:
             )
         if len(group.by_sentence) > 3:
             say(f"    and {len(group.by_sentence) - 3} more")
-    for sentence in analysis.unread:
-        say(f"\n  {policy_text.NOT_CHECKED}: {sentence.quoted}")
+    for listing in policy_text.other_denials(analysis):
+        for sentence in listing.denials:
+            say(f"\n  {listing.title}: {sentence.quoted}")
     say()
 
 

@@ -36,7 +36,7 @@ def compliance_verdict(rulings: Rulings, recipient: str) -> Verdict:
             "risk", f"The policy denies giving {listed(denied, 10)} to “{recipient}”.", detail
         )
     return Verdict(
-        "caution" if conditional or unmentioned or rulings.unread else "met",
+        "caution" if conditional or unmentioned or rulings.unread else "open",
         f"No denial of giving these columns to “{recipient}” was found.",
         detail,
     )

@@ -9,7 +9,7 @@ import pandas as pd
 from privcore.present.style import NEUTRAL, TONES
 from privcore.present.verdicts import Verdict
 
-_WORDS = {"risk": "At risk", "caution": "Take care", "met": "Passed"}
+_WORDS = {"risk": "At risk", "caution": "Take care", "open": "Not a clearance", "met": "Passed"}
 _STYLE = f"""
 body {{ font: 15px/1.5 system-ui, "Noto Sans CJK SC", "Microsoft YaHei", sans-serif; color: #1d2329;
   max-width: 52rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: break-word; }}

@@ -22,17 +22,17 @@ def policy_report(name: str, analysis: Analysis, groups: Sequence[Group], dismis
             f"changed: {changes}."
         ),
         *(part for group in groups for part in _group(analysis, group)),
-        *_unread(analysis),
+        *_other_denials(analysis),
         document.heading("Statements"),
         document.frame(statements),
     )
 
 
-def _unread(analysis: Analysis) -> Iterator[str]:
-    if analysis.unread:
-        yield document.heading(policy_text.NOT_CHECKED)
-        yield document.paragraph(policy_text.WHY_NOT_CHECKED)
-        yield document.bullets([sentence.quoted for sentence in analysis.unread])
+def _other_denials(analysis: Analysis) -> Iterator[str]:
+    for listing in policy_text.other_denials(analysis):
+        yield document.heading(listing.title)
+        yield document.paragraph(listing.why)
+        yield document.bullets([sentence.quoted for sentence in listing.denials])
 
 
 def _group(analysis: Analysis, group: Group) -> Iterator[str]:

@@ -20,10 +20,6 @@ KIND_NAMES = {
     "qualified": "Qualified",
 }
 NOT_CHECKED = "Not checked"
-WHY_NOT_CHECKED = (
-    "privcore could not read these denials, or another sentence that speaks of the same data. "
-    "Hold them against the policy yourself."
-)
 NO_OPINION = "A finding is a pointer for a reader, not a legal opinion, and some are missed."
 _RULES = {
     "C1": "The policy both denies and states the same thing about {data}",
@@ -63,6 +59,13 @@ class Group:
 
     def marked_clash(self, finding: Finding) -> str:
         return highlighted(finding.positive.sentence, (f.positive for f in self.findings))
+
+
+@dataclass(frozen=True)
+class Listing:
+    title: str
+    why: str
+    denials: Sequence[Sentence]
 
 
 def grouped(findings: Iterable[Finding]) -> list[Group]:
@@ -112,12 +115,34 @@ def policy_verdict(analysis: Analysis, groups: Sequence[Group]) -> Verdict:
         return Verdict(
             "caution", "No contradiction was found, but not every denial could be checked.", detail
         )
-    if denials:
-        detail += (
-            " Some contradictions are missed, most often where a denial has an exception or a "
-            "limit."
-        )
-    return Verdict("caution" if narrowed else "met", "No contradiction was found.", detail)
+    return Verdict(
+        "caution" if narrowed else "open",
+        "No contradiction was found.",
+        f"{detail} This is no clearance: privcore misses contradictions, most often where a denial "
+        "has an exception or a limit.",
+    )
+
+
+def other_denials(analysis: Analysis) -> list[Listing]:
+    """The denials that are in no finding, so that a reviewer sees every one."""
+    shown = {*analysis.unread, *(finding.negative.sentence for finding in analysis.findings)}
+    quiet = {s.sentence.quoted: s.sentence for s in analysis.statements if s.negated}
+    clashing = {sentence.quoted for sentence in shown}
+    listings = (
+        Listing(
+            NOT_CHECKED,
+            "privcore could not read these denials, or another sentence that speaks of the same "
+            "data. Hold them against the policy yourself.",
+            analysis.unread,
+        ),
+        Listing(
+            "No clash found",
+            "privcore read no statement against these denials. It can miss one that is put in "
+            "other words.",
+            [sentence for quoted, sentence in quiet.items() if quoted not in clashing],
+        ),
+    )
+    return [listing for listing in listings if listing.denials]
 
 
 def left_to_read(analysis: Analysis, groups: Sequence[Group]) -> str:

@@ -6,7 +6,7 @@ RISK = "#d1495b"
 CAUTION = "#d98e04"
 PROTECTED = "#2f7fd1"
 NEUTRAL = "#8a94a0"
-TONES = {"risk": RISK, "caution": CAUTION, "met": PROTECTED}
+TONES = {"risk": RISK, "caution": CAUTION, "open": NEUTRAL, "met": PROTECTED}
 
 
 def figure(

@@ -12,7 +12,8 @@ from privcore.phrases import counted, listed
 from privcore.present.text import percent, shorten, value
 from privcore.tables.lexicon import Role
 
-Tone = Literal["risk", "caution", "met"]
+# "open" is for a search that found nothing, where that proves nothing.
+Tone = Literal["risk", "caution", "open", "met"]
 
 ROLE_NAMES = {
     Role.IDENTIFIER: "Identifier",

@@ -40,13 +40,13 @@ def show_findings(review: Review, analysis: Analysis) -> None:
         if opened.open:
             with opened:
                 _group(review, analysis, group, key)
-    if not review.groups:
-        st.markdown("No denial clashes with another statement.")
-    if analysis.unread:
-        title = f"**{policy_text.NOT_CHECKED}.** {counted(len(analysis.unread), 'sentence')}"
-        with st.expander(title, expanded=not review.groups, icon=":material/visibility_off:"):
-            st.caption(policy_text.WHY_NOT_CHECKED)
-            for sentence in analysis.unread:
+    for position, listing in enumerate(policy_text.other_denials(analysis)):
+        title = f"**{listing.title}.** {counted(len(listing.denials), 'denial')}"
+        unchecked = listing.title == policy_text.NOT_CHECKED
+        icon = ":material/visibility_off:" if unchecked else ":material/search:"
+        with st.expander(title, expanded=not (review.groups or position), icon=icon):
+            st.caption(listing.why)
+            for sentence in listing.denials:
                 quote("It says:", policy_text.highlighted(sentence, ()))
     if review.dismissed:
         st.button(

@@ -20,6 +20,7 @@ def verdict(said: Verdict, *, large: bool = True) -> None:
     show, icon = {
         "risk": (st.error, ":material/warning:"),
         "caution": (st.warning, ":material/error:"),
+        "open": (st.info, ":material/search:"),
         "met": (st.info, ":material/verified_user:"),
     }[said.tone]
     sentence = markdown(said.sentence)

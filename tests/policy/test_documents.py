@@ -9,6 +9,7 @@ from privcore.policy.analysis import analyze
 from privcore.policy.documents import read_document
 from privcore.policy.english import model, pipeline
 from privcore.present.compliance_text import compliance_verdict, rulings_table
+from privcore.present.policy_report import policy_report
 from privcore.present.policy_text import grouped, left_to_read
 from privcore.resources import SAMPLES
 from tests.policy.reading import stated
@@ -209,6 +210,16 @@ def test_the_chinese_samples_against_each_other(run):
 def test_a_table_is_not_cleared_past_a_denial_that_could_not_be_read(unread):
     analysis = analyze(" ".join(["We share your age with advertisers.", *unread]))
     rulings = compliance.check({"Age": "age"}, analysis, "advertiser")
-    assert compliance_verdict(rulings, "advertiser").tone == ("caution" if unread else "met")
+    assert compliance_verdict(rulings, "advertiser").tone == ("caution" if unread else "open")
     assert list(rulings_table(rulings)["Sentence"])[1:] == unread
     assert left_to_read(analysis, ()) == "Read 1 denial yourself." * len(unread)
+
+
+def test_every_denial_is_shown_and_no_policy_is_passed(run, tmp_path):
+    (tmp_path / "policy.txt").write_text(
+        "We collect your age. We do not sell your name. We do not sell your name."
+    )
+    out = run("policy", tmp_path / "policy.txt")[1]
+    assert out.count("No clash found: We do not sell your name.") == 1
+    report = policy_report("policy", analyze((tmp_path / "policy.txt").read_text()), (), 0)
+    assert "Not a clearance. No contradiction was found." in report

@@ -170,10 +170,10 @@ def test_a_reviewer_changes_one_analysis_only():
         ("我们会收集您的年龄。未经您事先同意，我们不会向第三方披露。", 1),
     ],
 )
-def test_a_denial_that_cannot_be_read_keeps_the_verdict_from_green(text, unread):
+def test_a_denial_that_cannot_be_read_asks_for_a_reading(text, unread):
     analysis = analyze(text)
     assert len(analysis.unread) == len(analysis.to_dict()["warnings"]) == unread
-    assert policy_verdict(analysis, ()).tone == ("caution" if unread else "met")
+    assert policy_verdict(analysis, ()).tone == ("caution" if unread else "open")
 
 
 def test_in_a_long_policy_a_guessed_link_is_left_to_the_reader():
@@ -218,13 +218,13 @@ def test_what_a_long_policy_leaves_to_the_reader(denial, positive, kind):
         "We do not sell personal information. Our use of ad cookies may be considered a sale.",
     ],
 )
-def test_a_clash_that_may_be_real_keeps_the_verdict_from_green(text):
+def test_a_clash_that_may_be_real_asks_for_a_reading(text):
     analysis = analyze("The office is open on weekdays. " * 60 + text)
     assert [(f.kind, f.unsure) for f in analysis.findings] == [("qualified", True)]
     assert policy_verdict(analysis, grouped(analysis.findings)).tone == "caution"
 
 
 @pytest.mark.parametrize(("text", "tone"), cases("verdicts.txt"))
-def test_a_limit_gives_a_green_verdict_only_if_it_seems_to_cover_the_practice(text, tone):
+def test_a_limit_asks_for_a_reading_unless_it_seems_to_cover_the_practice(text, tone):
     analysis = analyze(text)
     assert policy_verdict(analysis, grouped(analysis.findings)).tone == tone

@@ -160,6 +160,10 @@ def _completed(verbs: Verbs, clause: Clause, roles: _Roles) -> Iterator[Clause]:
     sources = [] if clause.negated else roles.having("source")
     placed = [*roles.actors, *roles.data, *roles.recipients, *sources]
     clause.qualifiers, excepted = qualify(verbs, placed, clause.negated)
+    if excepted and excepted[0].first > verbs.last:  # "Except to A, to B or to C"
+        excepted += [
+            p for p in roles.recipients if p.first > excepted[0].first and p not in excepted
+        ]
     if clause.negated and (means := roles.having("means")):
         clause.qualifiers = replace(clause.qualifiers, scope=means[0].mention.text)
     clause.actors = [p.mention for p in roles.actors if p.label is Label.ENTITY]
