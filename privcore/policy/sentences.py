@@ -145,7 +145,13 @@ class _Splitter:
         assert self.lead_in
         if marked:
             return not body.isupper() or len(body) < 8
-        if self.lead_in.is_heading or (self.items and (self.marked or gap)) or body.startswith("#"):
+        # Items that end in "; and" go on, whatever the spacing.
+        parted = gap and not self.sentences[-1].text.endswith((";", ",", "；", "; and", "; or"))
+        if (
+            self.lead_in.is_heading
+            or (self.items and (self.marked or parted))
+            or body.startswith("#")
+        ):
             return False
         return not _STANDS_ALONE.match(body)
 
