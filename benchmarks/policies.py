@@ -3,6 +3,7 @@
 import argparse
 import json
 import random
+from collections import Counter
 from functools import partial
 from pathlib import Path
 
@@ -12,8 +13,10 @@ from benchmarks.measure import cpu_seconds, report
 from privcore.policy.analysis import analyze
 from privcore.policy.corpus import policies_in
 from privcore.policy.english.model import download
+from privcore.present.policy_text import grouped, policy_verdict
 
 _EXCERPTS = Path(__file__).with_name("excerpts.jsonl")
+_LIMITED = Path(__file__).with_name("limited-denials.jsonl")
 _RUNS = 3
 
 
@@ -41,6 +44,18 @@ def score_excerpts() -> None:
         )
 
 
+def score_limited_denials() -> None:
+    tones = Counter[tuple[str, str]]()
+    for case in map(json.loads, _LIMITED.read_text(encoding="utf-8").splitlines()):
+        analysis = analyze(case["text"])
+        tones[case["label"], policy_verdict(analysis, grouped(analysis.findings)).tone] += 1
+    for label in ("contradiction", "none"):
+        report(
+            f"Limited denials ({label}): red, amber, neither",
+            ", ".join(str(tones[label, tone]) for tone in ("risk", "caution", "open")),
+        )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("english", type=Path, help="a folder of policies, or JSON Lines")
@@ -59,6 +74,7 @@ def main() -> None:
     seconds, _ = cpu_seconds(partial(check_all, chinese), _RUNS)
     report("Chinese: characters a CPU second", f"{sum(map(len, chinese)) / seconds:,.0f}")
     score_excerpts()
+    score_limited_denials()
 
 
 if __name__ == "__main__":

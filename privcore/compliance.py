@@ -117,8 +117,7 @@ def check(terms: Mapping[str, str | None], analysis: Analysis, recipient: str) -
         )
         for column, term in terms.items()
     ]
-    read = {statement.sentence for statement in analysis.statements if statement.negated}
-    return Rulings(columns, [sentence for sentence in analysis.unread if sentence not in read])
+    return Rulings(columns, [denial for denial, echo in analysis.unread.items() if not echo])
 
 
 def _rulings(column: str, term: str, analysis: Analysis, recipient: str) -> Iterator[Ruling]:

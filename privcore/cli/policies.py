@@ -76,8 +76,8 @@ def _say_findings(path: str, analysis: Analysis) -> None:
         if len(group.by_sentence) > 3:
             say(f"    and {len(group.by_sentence) - 3} more")
     for listing in policy_text.other_denials(analysis):
-        for sentence in listing.denials:
-            say(f"\n  {listing.title}: {sentence.quoted}")
+        for line in listing.lines:
+            say(f"\n  {listing.title}: {line}")
     say()
 
 

@@ -28,7 +28,7 @@ class Analysis:
     language: Language
     statements: Sequence[Statement]
     own_edges: Sequence[Edge]
-    unread: Sequence[Sentence] = ()  # Denials that could not be checked.
+    unread: Mapping[Sentence, Sentence | None]  # See `unchecked`.
     added: tuple[Edge, ...] = ()
     removed: frozenset[tuple[Label, str, str]] = frozenset()
 

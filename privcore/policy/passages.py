@@ -10,6 +10,7 @@ from privcore.policy.sentences import Sentence
 from privcore.policy.vocabulary import Vocabulary
 
 _NEAR = 2  # Sentences.
+_WITH_LIST = 10
 _ANYONE_ELSE = re.compile(r"\b(?:any(?:one|body) else|no other)\b")
 
 
@@ -46,6 +47,11 @@ class Passages:
         """Whether a denial follows talk of cookies, a form or the like."""
         before = [r.sentence.text for r in self._around(sentence, 1, 0)]
         return any(map(self.words.cues["topic"].search, [sentence.heading] * broad + before))
+
+    def is_sale_in_law(self, sentence: Sentence) -> bool:
+        """Whether its passage says that "sale" has the law's wide sense, which a denial may not."""
+        passage = [sentence, *(r.sentence for r in self._around(sentence, _WITH_LIST, 0))]
+        return any(self.words.cues["sale_in_law"].search(s.quoted) for s in passage)
 
     def _around(self, sentence: Sentence, before: int, after: int) -> list[Reading]:
         at = self.position[sentence]

@@ -150,6 +150,12 @@ class _Context:
                     tree=tree,
                 )
 
+    def _leans(self, sentence: Sentence, clause: Clause, data: Mention) -> bool:
+        if clause.sense == "sell":  # Whatever the topic, no denial means that the rest is sold.
+            return not clause.negated and self.passages.is_sale_in_law(sentence.lead_in or sentence)
+        broad = data.term.name in (*VAGUE, PERSONAL)
+        return clause.negated and self.passages.is_under_topic(sentence, broad=broad)
+
     def statements(self, sentence: Sentence, clause: Clause) -> Iterator[Statement]:
         yield from self._product(sentence, clause)
         # What is excepted gets the opposite polarity.
@@ -235,16 +241,7 @@ class _Context:
                 or meant.aggregated
                 or any(top.aggregated for top in clause.data if mention in top.examples),
                 indirect=clause.indirect or sentence.is_heading,
-                local=clause.local
-                or mention.refers_back
-                or (
-                    clause.negated
-                    and clause.sense
-                    != "sell"  # Whatever the topic, no policy means that it sells the rest.
-                    and self.passages.is_under_topic(
-                        sentence, broad=meant.term.name in (*VAGUE, PERSONAL)
-                    )
-                ),
+                local=clause.local or mention.refers_back or self._leans(sentence, clause, meant),
                 qualifiers=qualifiers,
                 sentence=sentence,
                 data_mention=meant if meant.sentence is mention.sentence else mention,

@@ -14,34 +14,40 @@ _COMMON = 3  # A word in more sentences than this is the policy's subject, and s
 
 def unchecked(
     readings: Sequence[Reading], statements: Sequence[Statement], words: Vocabulary
-) -> list[Sentence]:
+) -> dict[Sentence, Sentence | None]:
+    """Each denial that could not be read; or that could, with an unread sentence on its data."""
     sentences = [r.sentence for r in readings if not r.sentence.is_heading]
     denials = [s for s in statements if s.negated]
     read = {sentence for s in denials for sentence in (s.sentence, s.sentence.lead_in)}
-    missed = (s for s in sentences if s not in read and words.cues["denies"].search(s.text))
-    found = sorted((*missed, *_echoed(sentences, statements, words)), key=lambda s: s.start)
-    return list({sentence.text: sentence for sentence in found}.values())
+    missed = ((s, None) for s in sentences if s not in read and words.cues["denies"].search(s.text))
+    found = sorted((*missed, *_echoes(readings, statements, words)), key=lambda pair: pair[0].start)
+    return dict({pair[0].text: pair for pair in found}.values())
 
 
-def _echoed(
-    sentences: Sequence[Sentence], statements: Sequence[Statement], words: Vocabulary
-) -> Iterator[Sentence]:
-    """Denials whose data comes up in a sentence that was not read as being about it."""
+def _echoes(
+    readings: Sequence[Reading], statements: Sequence[Statement], words: Vocabulary
+) -> Iterator[tuple[Sentence, Sentence]]:
     using: dict[str, set[Sentence]] = {}
-    for sentence in sentences:
+    for sentence in (r.sentence for r in readings if not r.sentence.is_heading):
         for word in _words(sentence.text):
             using.setdefault(word, set()).add(sentence)
-    about: dict[str, set[Sentence]] = {}
-    for statement in statements:
-        about.setdefault(statement.data, set()).add(statement.sentence)
-    idle = words.words.get("fillers", frozenset()) | words.words.get("general", frozenset())
+    understood: dict[Sentence, set[str]] = {}
+    for mention in (
+        *(s.data_mention for s in statements if s.data_mention.term.known),
+        *(broader for reading in readings for _, broader in reading.definitions),
+    ):
+        understood.setdefault(mention.sentence, set()).update(_words(mention.text))
     for denial in filter(_is_specific, statements):
-        named = [w for w in _words(denial.data_mention.text) if w not in idle and not is_person(w)]
-        echoes = set.intersection(*(using.get(w, set()) for w in named[-2:])) if named else set()
-        if len(echoes) <= _COMMON and any(
-            not words.cues["negation"].search(echo.text) for echo in echoes - about[denial.data]
-        ):
-            yield denial.sentence
+        named = _name(denial, words)
+        echoes = set.intersection(*(using.get(w, set()) for w in named)) if named else set()
+        if len(echoes) > _COMMON:
+            continue
+        for echo in sorted(echoes - {denial.sentence}, key=lambda s: s.start):
+            if named[-1] not in understood.get(echo, ()) and not words.cues["no_practice"].search(
+                echo.text
+            ):
+                yield denial.sentence, echo
+                break
 
 
 def _is_specific(denial: Statement) -> bool:
@@ -52,6 +58,13 @@ def _is_specific(denial: Statement) -> bool:
         and denial.data not in (*VAGUE, PERSONAL)
         and not (denial.indirect or denial.qualifiers.audience)
     )
+
+
+def _name(denial: Statement, words: Vocabulary) -> list[str]:
+    """The last two telling words of what is denied."""
+    found = _words(denial.data_mention.text)
+    telling = (w for w in found if w not in words.words.get("fillers", ()) and not is_person(w))
+    return [word for word in telling if word not in ("information", "data", "detail")][-2:]
 
 
 def _words(text: str) -> list[str]:

@@ -32,7 +32,7 @@ def _other_denials(analysis: Analysis) -> Iterator[str]:
     for listing in policy_text.other_denials(analysis):
         yield document.heading(listing.title)
         yield document.paragraph(listing.why)
-        yield document.bullets([sentence.quoted for sentence in listing.denials])
+        yield document.bullets(listing.lines)
 
 
 def _group(analysis: Analysis, group: Group) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """Findings in plain words, grouped by denial, and statements as a table."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 
@@ -65,7 +65,14 @@ class Group:
 class Listing:
     title: str
     why: str
-    denials: Sequence[Sentence]
+    denials: Mapping[Sentence, Sentence | None]  # Each with any sentence to hold it against.
+
+    @property
+    def lines(self) -> list[str]:
+        return [
+            denial.quoted + (f" Compare: {echo.quoted}" if echo else "")
+            for denial, echo in self.denials.items()
+        ]
 
 
 def grouped(findings: Iterable[Finding]) -> list[Group]:
@@ -139,7 +146,7 @@ def other_denials(analysis: Analysis) -> list[Listing]:
             "No clash found",
             "privcore read no statement against these denials. It can miss one that is put in "
             "other words.",
-            [sentence for quoted, sentence in quiet.items() if quoted not in clashing],
+            {sentence: None for quoted, sentence in quiet.items() if quoted not in clashing},
         ),
     )
     return [listing for listing in listings if listing.denials]

@@ -46,8 +46,9 @@ def show_findings(review: Review, analysis: Analysis) -> None:
         icon = ":material/visibility_off:" if unchecked else ":material/search:"
         with st.expander(title, expanded=not (review.groups or position), icon=icon):
             st.caption(listing.why)
-            for sentence in listing.denials:
-                quote("It says:", policy_text.highlighted(sentence, ()))
+            for denial, echo in listing.denials.items():
+                against = f"<br><b>Compare:</b> {policy_text.highlighted(echo, ())}" if echo else ""
+                quote("It denies:", policy_text.highlighted(denial, ()) + against)
     if review.dismissed:
         st.button(
             f"Restore {counted(len(review.dismissed), 'dismissed finding')}",

@@ -113,9 +113,9 @@ def test_what_cannot_be_checked_says_so(data, message):
     ("sample", "contradicted"), [("contradictory", 3), ("subtle", 1), ("clean", 0), ("chinese", 2)]
 )
 def test_the_samples(sample, contradicted):
-    groups = grouped(
-        analyze(read_document((SAMPLES / f"policy_{sample}.md").read_bytes())).findings
-    )
+    analysis = analyze(read_document((SAMPLES / f"policy_{sample}.md").read_bytes()))
+    groups = grouped(analysis.findings)
+    assert not analysis.unread
     assert sum(group.kind == "contradiction" for group in groups) == contradicted
 
 

@@ -189,6 +189,11 @@ def test_in_a_long_policy_a_guessed_link_is_left_to_the_reader():
         ("We do not share your name.", "We share your name only with sponsors.", "qualified"),
         ("However, we do not share your name.", "We share your name with sponsors.", "qualified"),
         ("We do not share your data.", "We share your browser type with sponsors.", "qualified"),
+        (
+            "We do not sell your name.",
+            "The Act defines sale broadly. We have sold your name to sponsors.",
+            "qualified",
+        ),
         ("We do not share your name.", "We share your name with couriers.", "qualified"),
         (
             "We do not share your name unless the law requires it.",
