@@ -36,7 +36,6 @@ class Doubts:
 
     def _at_length(self, positive: Statement, denial: Statement, rule: str) -> str:
         """In a long policy, two sentences are seldom about the same thing."""
-        path = self.data.path(positive.data, denial.data)
         if denial.local or positive.local or _OTHER.search(denial.data_mention.text):
             return "One of the sentences leans on its passage, so read both in their places."
         near = 0 <= positive.sentence.start - denial.sentence.end < _NEAR
@@ -44,6 +43,7 @@ class Doubts:
             return "This follows the denial closely, and may be meant as its exception."
         if self._has_exceptions_nearby(denial):
             return "The sentences beside the denial may be meant as its exceptions."
+        path = self.data.path(positive.data, denial.data)
         if any(edge.source == "guess" for edge in path):
             return "The link between the terms is a guess from their wording."
         # "Billing information, such as your name" does not make every name financial.

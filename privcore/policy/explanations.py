@@ -83,8 +83,7 @@ class Explanations:
         exception = denial.qualifiers.exception
         if exception:
             covers = self._covers(exception, positive, denial)
-            broken = denial.action == "share" and is_only_legal(exception, self.words)
-            if covers or self._is_lawful(positive) or not broken:
+            if covers or not self._surely_exceeds(exception, positive, denial):
                 yield Explanation(f"The denial has an exception: “{exception}”.", covers)
         for term, words in denial.qualifiers.excepted:
             reason = f"The denial excepts “{words}”."
@@ -140,6 +139,13 @@ class Explanations:
             not self._is_outsider(positive)
             or self._echoes(positive.sentence.quoted, exception)
             or (denial.local and not self._short)
+        )
+
+    def _surely_exceeds(self, exception: str, positive: Statement, denial: Statement) -> bool:
+        return (
+            denial.action == "share"
+            and is_only_legal(exception, self.words)
+            and not self._is_lawful(positive)
         )
 
     def _is_lawful(self, positive: Statement) -> bool:

@@ -1,7 +1,7 @@
 """What the heading and the sentences around a clause do to its reach."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from privcore.policy.clauses import Clause, Reading
@@ -10,14 +10,15 @@ from privcore.policy.sentences import Sentence
 from privcore.policy.vocabulary import Vocabulary
 
 _NEAR = 2  # Sentences.
-_WITH_LIST = 10
+_WITH_LIST = 10  # Sentences, so as to reach back past a list.
 _ANYONE_ELSE = re.compile(r"\b(?:any(?:one|body) else|no other)\b")
 
 
 class Passages:
-    def __init__(self, readings: Sequence[Reading], words: Vocabulary) -> None:
-        self.readings, self.words = readings, words
-        self.position = {reading.sentence: n for n, reading in enumerate(readings)}
+    def __init__(
+        self, readings: Sequence[Reading], position: Mapping[Sentence, int], words: Vocabulary
+    ) -> None:
+        self.readings, self.position, self.words = readings, position, words
 
     def qualified(self, sentence: Sentence, clause: Clause) -> Clause:
         """The clause, with the audience or exception that its surroundings give it."""
@@ -28,8 +29,8 @@ class Passages:
         else:
             if not qualifiers.audience and (children := cues["children"].search(sentence.heading)):
                 qualifiers = replace(qualifiers, audience=children[0])
-            if exception := self._exception(sentence, qualifiers.exception):
-                qualifiers = replace(qualifiers, exception=exception)
+            exception = self._exception(sentence, qualifiers.exception)
+            qualifiers = replace(qualifiers, exception=exception)
         return replace(clause, qualifiers=qualifiers)
 
     def _exception(self, sentence: Sentence, own: str) -> str:

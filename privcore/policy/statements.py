@@ -64,8 +64,8 @@ class _Context:
     def __init__(self, readings: Sequence[Reading], words: Vocabulary) -> None:
         self.readings, self.words = readings, words
         self.references = References(readings)
-        self.passages = Passages(readings, words)
         self.position = self.references.position
+        self.passages = Passages(readings, self.position, words)
         self.leads = {r.sentence.lead_in for r in readings}
 
     def clauses(self) -> Iterator[tuple[Sentence, Clause]]:

@@ -27,6 +27,9 @@ def unchecked(
 def _echoes(
     readings: Sequence[Reading], statements: Sequence[Statement], words: Vocabulary
 ) -> Iterator[tuple[Sentence, Sentence]]:
+    denials = [(s, named) for s in statements if _is_specific(s) and (named := _name(s, words))]
+    if not denials:
+        return  # Indexing every word is the costly part.
     using: dict[str, set[Sentence]] = {}
     for sentence in (r.sentence for r in readings if not r.sentence.is_heading):
         for word in _words(sentence.text):
@@ -37,9 +40,8 @@ def _echoes(
         *(broader for reading in readings for _, broader in reading.definitions),
     ):
         understood.setdefault(mention.sentence, set()).update(_words(mention.text))
-    for denial in filter(_is_specific, statements):
-        named = _name(denial, words)
-        echoes = set.intersection(*(using.get(w, set()) for w in named)) if named else set()
+    for denial, named in denials:
+        echoes = set.intersection(*(using.get(w, set()) for w in named))
         if len(echoes) > _COMMON:
             continue
         for echo in sorted(echoes - {denial.sentence}, key=lambda s: s.start):

@@ -210,13 +210,15 @@ def _is_indirect(verbs: Verbs, clause: Clause, roles: _Roles) -> bool:
 
 def _is_supposed(verbs: Verbs, clause: Clause) -> bool:
     """A sentence on security or on the user's rights names practices without stating them."""
+    if clause.negated:
+        return False
     sentence = verbs.phrases.sentence
     general = all(m.term.name == PERSONAL and not m.examples for m in clause.data)
     words = verbs.phrases
     beside_verbs = f"{words.text(0, verbs.first)} {words.text(verbs.last, len(words.words))}"
     # "We retain data for a year" is about how long, but "we collect and retain" is a practice.
     rest = beside_verbs if len(verbs.actions) > 1 else sentence.text
-    return not clause.negated and bool(
+    return bool(
         (general and ENGLISH.cues["housekeeping"].search(rest))
         or ENGLISH.cues["rights"].search(sentence.quoted)
     )

@@ -14,7 +14,7 @@ from privcore.policy.english.hyponyms import arrange
 from privcore.policy.english.owner import mark_names
 from privcore.policy.english.phrases import Phrases
 from privcore.policy.english.pipeline import parse
-from privcore.policy.english.sieve import worth_parsing
+from privcore.policy.english.sieve import deemed_sale, worth_parsing
 from privcore.policy.ontology import shipped
 from privcore.policy.sentences import Sentence
 from privcore.policy.terms import PERSONAL, TRACKER, WE, Label, Term
@@ -168,9 +168,7 @@ def _trackers_used(phrases: Phrases, clauses: list[Clause]) -> list[Clause]:
 
 def _deemed_sales(sentence: Sentence) -> list[Clause]:
     """ "This may be considered a sale" admits selling, though only in the law's sense."""
-    if "sale" not in sentence.text or not (
-        found := ENGLISH.cues["deemed_sale"].search(sentence.text)
-    ):
+    if not (found := deemed_sale(sentence.text)):
         return []
     sold = Mention(sentence, *found.span(1), Label.DATA, Term(PERSONAL))
     legal = ENGLISH.cues["legal"].search(sentence.text)

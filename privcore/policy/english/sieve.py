@@ -53,6 +53,10 @@ def worth_parsing(sentences: Sequence[Sentence]) -> list[Sentence]:
     ]
 
 
+def deemed_sale(text: str) -> re.Match[str] | None:
+    return ENGLISH.cues["deemed_sale"].search(text) if "sale" in text else None
+
+
 def _forms(verb: str) -> set[str]:
     stem, doubled = verb.removesuffix("e"), verb + verb[-1]
     regular = {
@@ -91,7 +95,7 @@ def _may_state(sentence: Sentence) -> bool:
     text = sentence.text
     words = set(re.findall(r"[a-z]+", text.lower()))
     has_data = not nouns.isdisjoint(map(singular, words))
-    if not plain.isdisjoint(words) or ("sale" in text and ENGLISH.cues["deemed_sale"].search(text)):
+    if not plain.isdisjoint(words) or deemed_sale(text):
         return True
     if sentence.lead_in or sentence.header is not None:
         return has_data or len(words) < 12

@@ -45,8 +45,9 @@ def stands_alone(verbs: Verbs, clause: Clause, data: list[Phrase], placed: list[
         return False
     if not clause.negated:
         return data[0].first == verbs.clause_start or verbs.last <= data[0].first <= verbs.last + 6
-    named = words[min(p.first for p in placed) : max(verbs.last, *(p.last for p in placed))]
-    opening, tail = _beside_exception(verbs, clause, max(verbs.last, *(p.last for p in placed)))
+    end = max(verbs.last, *(p.last for p in placed))
+    named = words[min(p.first for p in placed) : end]
+    opening, tail = _beside_exception(verbs, clause, end)
     if _FOR_MARKETING.fullmatch(tail.text):
         tail = tail[:0]  # The judge compares purposes.
     vague = data[0].mention.term.name in (INFORMATION, ABOUT_YOU)
