@@ -18,8 +18,8 @@ from privcore.present.release_report import release_report
 from privcore.sources import Columns, FilePath, Source, open_source, prepare, study_of, write_large
 from privcore.tables.dates import DateOrder
 from privcore.tables.numbers import DecimalMark
-from privcore.tables.reading import ReadOptions, load_bytes, read_bytes
-from privcore.tables.suggestions import suggest
+from privcore.tables.read.reading import ReadOptions, load_bytes, read_bytes
+from privcore.tables.roles.suggestions import suggest
 from privcore.tables.table import Table
 from privcore.tables.writing import format_of, read_written, save
 

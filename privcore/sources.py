@@ -18,9 +18,9 @@ from privcore.errors import BadInput
 from privcore.large.engine import Engine
 from privcore.large.files import LargeFile, is_large
 from privcore.large.study import CountedStudy, Start
-from privcore.tables.reading import ReadOptions, from_frame, load_bytes, read_bytes
-from privcore.tables.roles import Roles, assign_roles
-from privcore.tables.suggestions import Suggestion, suggest
+from privcore.tables.read.reading import ReadOptions, from_frame, load_bytes, read_bytes
+from privcore.tables.roles.assignment import Roles, assign_roles
+from privcore.tables.roles.suggestions import Suggestion, suggest
 from privcore.tables.table import Column, Table
 from privcore.tables.writing import format_of
 

@@ -11,7 +11,7 @@ import pytest
 from privcore import BadInput, Refused, anonymize, apply_recipe, audit, read_table
 from privcore.large import engine, files
 from privcore.large.files import LargeFile
-from privcore.tables.reading import ReadOptions
+from privcore.tables.read.reading import ReadOptions
 
 ODD = "a\"b'; DROP `x`.y --"
 ROLES = {"quasi": ["age", "zip", ODD], "sensitive": ["disease"]}

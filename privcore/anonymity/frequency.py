@@ -10,7 +10,7 @@ import numpy as np
 from privcore.anonymity.grouping import Groups, combine
 from privcore.tables.kinds import is_missing, is_ordered
 from privcore.tables.people import person_codes
-from privcore.tables.roles import Roles
+from privcore.tables.roles.assignment import Roles
 from privcore.tables.table import BLANK, Column, Ints, Table
 
 

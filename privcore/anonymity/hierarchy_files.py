@@ -11,11 +11,11 @@ from privcore.anonymity.levels import Exact, Grouping, Hidden
 from privcore.errors import BadInput
 from privcore.phrases import listed
 from privcore.tables.cells import tidy_text
-from privcore.tables.delimited import Records, detect_separator
-from privcore.tables.encoding import to_utf8
 from privcore.tables.limits import check_file_size
-from privcore.tables.reading import load_bytes
-from privcore.tables.spelling import respell
+from privcore.tables.read.delimited import Records, detect_separator
+from privcore.tables.read.encoding import to_utf8
+from privcore.tables.read.reading import load_bytes
+from privcore.tables.read.spelling import respell
 from privcore.tables.table import BLANK, Column
 
 _MOST_LEVELS = 50

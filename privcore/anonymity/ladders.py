@@ -11,7 +11,6 @@ from privcore.tables.dates import parse_date
 from privcore.tables.kinds import kind_of
 from privcore.tables.lexicon import Kind
 from privcore.tables.numbers import parse_number, parse_quantity, usual_unit
-from privcore.tables.spelling import mostly
 from privcore.tables.table import Column
 
 RARE = "Other (rare)"
@@ -57,7 +56,7 @@ def choose_level(hierarchy: Hierarchy, spec: str) -> tuple[Hierarchy, int]:
     if spec == "*":
         return hierarchy, hierarchy.top
     level = _parse_level(column, spec)
-    if any(column.values) and not mostly(column, level.label, 0.5):
+    if any(column.values) and not column.mostly(level.label, 0.5):
         raise BadInput(f'The values of "{column.name}" do not suit {spec}. Choose another level.')
     if level in hierarchy.levels:
         return hierarchy, hierarchy.levels.index(level)

@@ -10,7 +10,7 @@ from privcore.anonymity.audit import DEFAULT_K, check_k
 from privcore.anonymity.classes import Classes
 from privcore.errors import BadInput
 from privcore.phrases import listed
-from privcore.tables.roles import Roles
+from privcore.tables.roles.assignment import Roles
 from privcore.tables.table import Mask
 
 Diversity = Literal["distinct", "entropy", "recursive"]

@@ -17,7 +17,7 @@ from privcore.anonymity.study import Study
 from privcore.errors import BadInput, Refused
 from privcore.phrases import counted, listed
 from privcore.tables.lexicon import Role
-from privcore.tables.roles import Roles
+from privcore.tables.roles.assignment import Roles
 from privcore.tables.table import Column
 
 FORMAT = "privcore-recipe"

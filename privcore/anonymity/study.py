@@ -16,8 +16,13 @@ from privcore.anonymity.hierarchy import Hierarchy
 from privcore.anonymity.ladders import build_hierarchy
 from privcore.phrases import counted, listed
 from privcore.tables.lexicon import Role
-from privcore.tables.roles import Roles, kept_identifiers, repeated_identifiers, role_warnings
-from privcore.tables.suggestions import Suggestion
+from privcore.tables.roles.assignment import (
+    Roles,
+    kept_identifiers,
+    repeated_identifiers,
+    role_warnings,
+)
+from privcore.tables.roles.suggestions import Suggestion
 from privcore.tables.table import Column, Floats, Ints, Mask, Table
 
 # Each quasi-identifier's level: one for the column, or under local recoding one for each cell

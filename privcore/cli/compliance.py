@@ -8,7 +8,7 @@ from privcore.cli.output import Commands, say, say_json
 from privcore.cli.policies import read_policy
 from privcore.policy.terms import Label, lexicon
 from privcore.present import compliance_text
-from privcore.tables.suggestions import suggest
+from privcore.tables.roles.suggestions import suggest
 
 
 def register(commands: Commands) -> None:

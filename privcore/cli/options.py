@@ -12,8 +12,8 @@ from privcore.errors import BadInput
 from privcore.large.files import LargeFile
 from privcore.phrases import split_items
 from privcore.sources import Columns, open_file
-from privcore.tables.delimited import SEPARATORS
-from privcore.tables.reading import ReadOptions, load_bytes, read_bytes
+from privcore.tables.read.delimited import SEPARATORS
+from privcore.tables.read.reading import ReadOptions, load_bytes, read_bytes
 from privcore.tables.table import Table
 from privcore.workspace.store import Store
 from privcore.workspace.workspace import Workspace

@@ -14,7 +14,7 @@ from privcore.policy.documents import read_document
 from privcore.policy.english.model import download
 from privcore.policy.mining import Pair, pairs_in, write_ontologies
 from privcore.present import policy_text
-from privcore.tables.reading import load_bytes
+from privcore.tables.read.reading import load_bytes
 
 
 def register(commands: Commands) -> None:

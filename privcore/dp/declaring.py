@@ -13,8 +13,8 @@ from privcore.errors import BadInput
 from privcore.phrases import listed
 from privcore.tables.kinds import kind_of
 from privcore.tables.lexicon import Kind, Role, header_concept, header_has, header_numbers_people
-from privcore.tables.roles import assign_roles, repeated_identifiers
-from privcore.tables.suggestions import suggest
+from privcore.tables.roles.assignment import assign_roles, repeated_identifiers
+from privcore.tables.roles.suggestions import suggest
 from privcore.tables.table import Column, Table
 
 _MOST_DRAFTED = 50

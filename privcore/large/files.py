@@ -30,12 +30,12 @@ from privcore.large.engine import (
     too_many_combinations,
 )
 from privcore.tables.cells import tidy
-from privcore.tables.delimited import Records, read_grid
-from privcore.tables.encoding import ENCODINGS, to_utf8
 from privcore.tables.limits import MAX_FILE_BYTES
 from privcore.tables.numbers import PLAIN_NUMBER
-from privcore.tables.reading import ReadOptions, file_format, read_bytes, typed_table
-from privcore.tables.typed import arrow_column
+from privcore.tables.read.delimited import Records, read_grid
+from privcore.tables.read.encoding import ENCODINGS, to_utf8
+from privcore.tables.read.reading import ReadOptions, file_format, read_bytes, typed_table
+from privcore.tables.read.typed import arrow_column
 from privcore.tables.writing import format_of, inert
 
 _MOST_LOADED_ROWS = 2_000_000

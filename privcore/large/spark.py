@@ -17,9 +17,9 @@ from privcore.large.engine import (
     checked_counts,
     recount,
 )
-from privcore.tables.reading import ReadOptions, typed_table
+from privcore.tables.read.reading import ReadOptions, typed_table
+from privcore.tables.read.typed import arrow_column
 from privcore.tables.table import Table
-from privcore.tables.typed import arrow_column
 
 
 class SparkTable:

@@ -14,11 +14,11 @@ from privcore.anonymity.outcome import Outcome
 from privcore.anonymity.study import Study
 from privcore.errors import BadInput
 from privcore.large.engine import Engine, Keys, Rewrite
-from privcore.tables.reading import ReadOptions, typed_table
-from privcore.tables.roles import Roles
-from privcore.tables.suggestions import Suggestion
+from privcore.tables.read.reading import ReadOptions, typed_table
+from privcore.tables.read.typed import arrow_column
+from privcore.tables.roles.assignment import Roles
+from privcore.tables.roles.suggestions import Suggestion
 from privcore.tables.table import Column, Table
-from privcore.tables.typed import arrow_column
 
 
 def _weighted(counted: pa.Table, names: list[str], options: ReadOptions) -> Table:

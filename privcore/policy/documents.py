@@ -7,8 +7,8 @@ import unicodedata
 from privcore.errors import BadInput
 from privcore.policy.formats.html import html_text
 from privcore.policy.formats.word import docx_text
-from privcore.tables.encoding import to_utf8
 from privcore.tables.limits import check_file_size
+from privcore.tables.read.encoding import to_utf8
 
 _HTML = re.compile(
     r"(?is)\s*(?:<!--.*?-->\s*|<\?xml[^>]*>\s*)*<(?:!doctype|html|head|body|div|p|h[1-6]|main"

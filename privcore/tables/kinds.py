@@ -6,7 +6,6 @@ from privcore.tables.dates import parse_date
 from privcore.tables.lexicon import Kind, header_concept, header_has, words
 from privcore.tables.numbers import parse_number, parse_quantity, usual_unit
 from privcore.tables.recognizers import is_coordinate, is_postcode
-from privcore.tables.spelling import mostly
 from privcore.tables.table import Column
 
 _CODE = re.compile(r"(?=.*[0-9])[A-Za-z0-9][A-Za-z0-9 ._/-]{1,39}")
@@ -19,19 +18,17 @@ def kind_of(column: Column) -> Kind:
     if named is Kind.CODE:
         return Kind.CODE
     expected = named is Kind.DATE
-    if mostly(
-        column, lambda v: (d := parse_date(v, expected=expected)) and (d.month or len(v) > 5)
-    ):
+    if column.mostly(lambda v: (d := parse_date(v, expected=expected)) and (d.month or len(v) > 5)):
         return Kind.DATE
     unit = usual_unit(column.sample())
-    if mostly(column, lambda v: parse_quantity(v, unit) is not None, 0.6):
+    if column.mostly(lambda v: parse_quantity(v, unit) is not None, 0.6):
         if named in (Kind.AGE, Kind.COORDINATE):
             return named
         if not _numbers_are_codes(column, vague_header=concept is None):
-            return Kind.COORDINATE if not concept and mostly(column, is_coordinate) else Kind.NUMBER
-    if mostly(column, is_coordinate):
+            return Kind.COORDINATE if not concept and column.mostly(is_coordinate) else Kind.NUMBER
+    if column.mostly(is_coordinate):
         return Kind.COORDINATE
-    coded = mostly(column, lambda v: _CODE.fullmatch(v) and not _RANGE.fullmatch(v))
+    coded = column.mostly(lambda v: _CODE.fullmatch(v) and not _RANGE.fullmatch(v))
     return Kind.CODE if coded else Kind.CATEGORY
 
 
@@ -43,7 +40,7 @@ def _numbers_are_codes(column: Column, *, vague_header: bool) -> bool:
     if header_has(column.name, words("number_words")) and not counts_something:
         return any(len(value) > 2 for value in sample)
     one_length = len(set(map(len, sample))) == 1
-    return vague_header and one_length and mostly(column, is_postcode)
+    return vague_header and one_length and column.mostly(is_postcode)
 
 
 def is_ordered(column: Column) -> bool:

@@ -1,7 +1,7 @@
 """A table of text. Each distinct value is stored once, so most work skips the rows."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import cached_property
@@ -72,6 +72,18 @@ class Column:
         """Distinct values that are not blank, from all over the column."""
         step = max(1, len(self.values) // size)
         return [value for value in self.values[::step] if value]
+
+    def mostly(self, test: Callable[[str], object], share: float = 0.8) -> bool:
+        """Whether most of the column passes a test, by distinct values or by rows."""
+        sample = self.sample()
+        passing = {value for value in sample if test(value)}
+        if not passing or len(passing) >= share * len(sample):
+            return bool(passing)
+        if len(self.values) >= 800:
+            return False
+        rows = dict(zip(self.values, self.counts.tolist(), strict=True))
+        rows.pop(BLANK, None)
+        return bool(sum(rows[value] for value in passing) >= share * sum(rows.values()))
 
     def cells(self, rows: Ints | slice = slice(None)) -> list[str]:
         return [self.values[code] for code in self.codes[rows].tolist()]

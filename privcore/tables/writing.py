@@ -19,8 +19,8 @@ from privcore.errors import BadInput
 from privcore.tables.cells import cell_text
 from privcore.tables.lexicon import Kind, header_kind
 from privcore.tables.numbers import PLAIN_NUMBER
+from privcore.tables.read.typed import parquet_columns
 from privcore.tables.table import BLANK, Column, Table
-from privcore.tables.typed import parquet_columns
 
 Format = Literal["csv", "xlsx", "parquet"]
 FORMATS: tuple[Format, ...] = get_args(Format)

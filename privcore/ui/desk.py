@@ -16,9 +16,9 @@ from privcore.anonymity.recipe import Recipe
 from privcore.large.files import LargeFile
 from privcore.resources import SAMPLES
 from privcore.sources import study_of
-from privcore.tables.reading import Reading, ReadOptions, read_bytes
-from privcore.tables.roles import Roles, assign_roles
-from privcore.tables.suggestions import suggest
+from privcore.tables.read.reading import Reading, ReadOptions, read_bytes
+from privcore.tables.roles.assignment import Roles, assign_roles
+from privcore.tables.roles.suggestions import suggest
 
 T = TypeVar("T")
 

@@ -10,7 +10,7 @@ from privcore.present.glossary import GLOSSARY
 from privcore.present.text import markdown, shorten
 from privcore.present.verdicts import ROLE_NAMES
 from privcore.tables.lexicon import Role
-from privcore.tables.roles import Roles
+from privcore.tables.roles.assignment import Roles
 from privcore.ui import widgets
 from privcore.ui.desk import Desk
 

@@ -11,9 +11,9 @@ import streamlit as st
 from privcore.errors import PrivcoreError
 from privcore.phrases import counted
 from privcore.present.text import markdown
-from privcore.tables.delimited import SEPARATORS
-from privcore.tables.encoding import ENCODINGS
-from privcore.tables.reading import ReadOptions, file_format
+from privcore.tables.read.delimited import SEPARATORS
+from privcore.tables.read.encoding import ENCODINGS
+from privcore.tables.read.reading import ReadOptions, file_format
 from privcore.ui import widgets
 from privcore.ui.desk import SAMPLE_TABLES, Desk, current_desk, open_sample
 from privcore.ui.session import may_open_paths, workspace

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from privcore.dp.schema import matching_key
 from privcore.tables.lexicon import Role
-from privcore.tables.suggestions import suggest
+from privcore.tables.roles.suggestions import suggest
 from privcore.tables.table import Column, Table
 
 _SKETCH_SIZE = 128

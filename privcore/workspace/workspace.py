@@ -14,7 +14,7 @@ from privcore.dp.schema import Schema
 from privcore.errors import BadInput
 from privcore.resources import SAMPLES
 from privcore.tables.cells import tidy_text
-from privcore.tables.reading import read_bytes
+from privcore.tables.read.reading import read_bytes
 from privcore.tables.table import Table
 from privcore.workspace import accounts, datasets, ledger
 from privcore.workspace.datasets import Dataset

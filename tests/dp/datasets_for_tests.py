@@ -4,7 +4,7 @@ from privcore.dp.budget import Epsilon
 from privcore.dp.declaring import declare
 from privcore.dp.question import Filter, Question
 from privcore.dp.rows import Rows
-from privcore.tables.reading import from_frame
+from privcore.tables.read.reading import from_frame
 
 
 def declared(frame, bounds=None, categories=None, **more):

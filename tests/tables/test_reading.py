@@ -9,7 +9,7 @@ import xlwt
 
 from privcore import BadInput
 from privcore.tables import limits
-from privcore.tables.reading import ReadOptions, read_bytes
+from privcore.tables.read.reading import ReadOptions, read_bytes
 
 CLEAN = "age,zip,city\n34,02139,Boston\n51,10001,NA\n29,02139,Boston\n"
 CELLS = {

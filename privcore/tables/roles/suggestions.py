@@ -18,7 +18,6 @@ from privcore.tables.lexicon import (
     value_concept,
     words,
 )
-from privcore.tables.spelling import mostly
 from privcore.tables.table import BLANK, Column, Table
 
 _MOSTLY_DISTINCT = 0.9
@@ -61,7 +60,7 @@ def _by_header_or_values(column: Column) -> Suggestion | None:
         return Suggestion(Role.ORDINARY, "The column is empty.")
     named = header_concept(column.name)
     for recognizer in recognizers.RECOGNIZERS:
-        if mostly(column, recognizer.fits, 0.5):
+        if column.mostly(recognizer.fits, 0.5):
             return _from_values(recognizer.concept, recognizer.says)
     if named and named.role is Role.IDENTIFIER and (suggestion := _named_identifier(column, named)):
         return suggestion
@@ -126,7 +125,7 @@ def _by_values(column: Column) -> Suggestion | None:
         (recognizers.is_account_number, "account", "account or device numbers"),
         (recognizers.is_street_address, "address", "street addresses"),
     ):
-        if mostly(column, test, 0.6):
+        if column.mostly(test, 0.6):
             return _from_values(key, says)
     if _holds_names(column):
         return _from_values("name", "people's names")
@@ -135,7 +134,7 @@ def _by_values(column: Column) -> Suggestion | None:
         if found and hits >= min(2, len(sample)) and hits >= 0.4 * len(sample):
             return _from_values(found.key, found.says)
     kind = kind_of(column)
-    if kind is Kind.DATE or mostly(column, re.compile(r"\d\d?([/-])\d\d?\1\d\d").fullmatch):
+    if kind is Kind.DATE or column.mostly(re.compile(r"\d\d?([/-])\d\d?\1\d\d").fullmatch):
         return _from_values("date", "dates")
     if (vague := header_concept(column.name, weak=True)) and vague.role is not Role.IDENTIFIER:
         return _from_header(vague)
@@ -143,7 +142,7 @@ def _by_values(column: Column) -> Suggestion | None:
         return _from_values("coordinate", "map coordinates")
     if _is_row_code(column, kind):
         return Suggestion(Role.IDENTIFIER, "A code that differs in nearly every row.")
-    if kind is Kind.CODE and mostly(column, recognizers.is_postcode):
+    if kind is Kind.CODE and column.mostly(recognizers.is_postcode):
         return _from_values("postcode", "postcodes")
     return None
 
@@ -167,7 +166,7 @@ def _is_free_text(column: Column) -> bool:
     def wordy(text: str) -> bool:
         return text.count(" ") >= 4 or len(re.findall(r"[\u3400-\u9fff]", text)) >= 10
 
-    return mostly(column, wordy, 0.3) and len(column.values) > 3 and _distinct_share(column) > 0.3
+    return column.mostly(wordy, 0.3) and len(column.values) > 3 and _distinct_share(column) > 0.3
 
 
 def _with_caution(column: Column, suggestion: Suggestion, names: list[Column]) -> Suggestion:
@@ -194,7 +193,7 @@ def _with_caution(column: Column, suggestion: Suggestion, names: list[Column]) -
 
 def _may_hold(column: Column, recognizer: recognizers.Recognizer) -> bool:
     """Among plain long numbers, a few pass as phones or cards by chance."""
-    return recognizer.concept in ("email", "government_id") or not mostly(column, str.isdigit)
+    return recognizer.concept in ("email", "government_id") or not column.mostly(str.isdigit)
 
 
 def _rows_naming(text: Column, names: Column) -> int:

@@ -11,15 +11,15 @@ from privcore.errors import BadInput
 from privcore.phrases import listed
 from privcore.tables.cells import tidy, tidy_text
 from privcore.tables.dates import DateOrder
-from privcore.tables.delimited import detect_separator, read_grid
-from privcore.tables.encoding import to_utf8
-from privcore.tables.layout import extract_table, name_columns
 from privcore.tables.limits import MAX_FILE_BYTES, check_file_size
 from privcore.tables.numbers import DecimalMark
-from privcore.tables.spelling import respell
+from privcore.tables.read.delimited import detect_separator, read_grid
+from privcore.tables.read.encoding import to_utf8
+from privcore.tables.read.layout import extract_table, name_columns
+from privcore.tables.read.spelling import respell
+from privcore.tables.read.typed import PARQUET_MARK, frame_columns, parquet_columns
+from privcore.tables.read.workbook import XLS_MARK, ZIP_MARK, read_sheet
 from privcore.tables.table import Column, Table
-from privcore.tables.typed import PARQUET_MARK, frame_columns, parquet_columns
-from privcore.tables.workbook import XLS_MARK, ZIP_MARK, read_sheet
 
 _NOT_TABLES = {
     rb"%PDF": "a PDF document",

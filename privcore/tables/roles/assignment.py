@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from privcore.errors import BadInput
 from privcore.phrases import counted, listed
 from privcore.tables.lexicon import Role
-from privcore.tables.suggestions import Suggestion
+from privcore.tables.roles.suggestions import Suggestion
 from privcore.tables.table import BLANK, Table
 
 

@@ -1,7 +1,7 @@
 """Give each column's dates and numbers one spelling, so that equal values count as equal."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from privcore.phrases import listed
 from privcore.tables.dates import Date, DateOrder, from_serial, order_shown_by, parse_date
@@ -11,7 +11,6 @@ from privcore.tables.table import Column
 
 _ISO_DATE = r"^(\d{4}-\d\d-\d\d( ([01]\d|2[0-3]):[0-5]\d:([0-5][1-9]|[1-5]0))?)?$"
 _WHOLE_NUMBER = r"^(-?\d+)?$"
-_MOST = 0.8
 
 
 def respell(
@@ -42,31 +41,14 @@ def respell(
     return tuple(respelled)
 
 
-def mostly(column: Column, test: Callable[[str], object], share: float = _MOST) -> bool:
-    """Whether most of a column passes a test, by distinct values or by rows."""
-    sample = column.sample()
-    passing = {value for value in sample if test(value)}
-    if not passing or len(passing) >= share * len(sample):
-        return bool(passing)
-    rows = (
-        dict(zip(column.values, column.counts.tolist(), strict=True))
-        if len(column.values) < 800
-        else {}
-    )
-    rows.pop("", None)
-    return bool(rows) and sum(rows[value] for value in passing) >= share * sum(rows.values())
-
-
 def _holds_dates(column: Column) -> bool:
     if header_kind(column.name) is Kind.DATE:
-        return mostly(column, lambda v: parse_date(v, expected=True) or from_serial(v), 0.5)
-    return mostly(column, parse_date, 0.3) and mostly(
-        column, lambda v: parse_date(v, expected=True)
-    )
+        return column.mostly(lambda v: parse_date(v, expected=True) or from_serial(v), 0.5)
+    return column.mostly(parse_date, 0.3) and column.mostly(lambda v: parse_date(v, expected=True))
 
 
 def _holds_numbers(column: Column) -> bool:
-    return mostly(column, lambda v: respell_number(v, ".") or respell_number(v, ","))
+    return column.mostly(lambda v: respell_number(v, ".") or respell_number(v, ","))
 
 
 def _unusual(column: Column, usual: str) -> list[str]:

@@ -15,10 +15,10 @@ from python_calamine import (
 from privcore.errors import BadInput
 from privcore.phrases import listed
 from privcore.tables.cells import cell_text
-from privcore.tables.layout import Grid
 from privcore.tables.limits import check_shape
+from privcore.tables.read.layout import Grid
+from privcore.tables.read.xlsx_package import XlsxPackage, damaged_workbook
 from privcore.tables.table import BLANK, Column
-from privcore.tables.xlsx_package import XlsxPackage, damaged_workbook
 
 ZIP_MARK = b"PK\x03\x04"
 XLS_MARK = b"\xd0\xcf\x11\xe0"

@@ -12,8 +12,8 @@ import pyarrow as pa
 import pyarrow.csv
 
 from privcore.errors import BadInput
-from privcore.tables.layout import Grid, ragged_row
 from privcore.tables.limits import MAX_FILE_BYTES, check_shape
+from privcore.tables.read.layout import Grid, ragged_row
 from privcore.tables.table import BLANK, Column
 
 SEPARATORS = {

@@ -1,0 +1,1 @@
+"""Which columns identify people, which outsiders know, and which may go out."""
