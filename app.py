@@ -4,9 +4,14 @@ import streamlit as st
 
 from privcore.resources import APP_FOLDER
 from privcore.ui import session
+from privcore.ui.memory import freeing_closed_sessions
 from privcore.ui.widgets import problems_shown
 
 PAGES = APP_FOLDER / "pages"
+STYLE = """
+.stMainBlockContainer { padding: 4.5rem 3rem; max-width: 84rem; }
+div:has(> .st-key-unseen) { display: none; }
+"""
 
 
 def main() -> None:
@@ -26,11 +31,11 @@ def main() -> None:
         st.Page(PAGES / "log.py", title="Log", icon="🧾", url_path="log"),
     ]
     page = st.navigation(pages, position="top")
-    st.html("<style>.stMainBlockContainer { padding: 4.5rem 3rem; max-width: 84rem; }</style>")
+    st.html(f"<style>{STYLE}</style>")
     with problems_shown():
         session.gate()
         page.run()
 
 
 # With a plain script, a first visit to /anonymity would run that page alone and skip main().
-app = st.App(main)
+app = st.App(main, lifespan=freeing_closed_sessions)

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from privcore.present.verdicts import table_verdict
+from privcore.present.verdicts import release_verdict, uniqueness
 from privcore.ui import (
     attacks,
     download,
@@ -22,8 +22,11 @@ desk = current_desk()
 st.title("Make a safe release", anchor=False)
 source.current_table(desk)
 outcome = desk.outcome
-widgets.verdict(table_verdict(outcome))
+widgets.verdict(release_verdict(outcome), beside=uniqueness(outcome.audit))
+if not desk.study.roles.confirmed:
+    widgets.page_link("overview", "Confirm the roles on the Overview page", ":material/checklist:")
 if not desk.study.roles.quasi:
+    download.offer(desk)
     st.stop()
 
 finder.find_best(desk)

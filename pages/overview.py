@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from privcore.present.verdicts import table_verdict
+from privcore.present.verdicts import table_verdict, uniqueness
 from privcore.ui import readout, roles, session, source, widgets
 from privcore.ui.desk import current_desk
 
@@ -12,7 +12,7 @@ source.choose_table()
 desk = current_desk()
 original = desk.original
 
-widgets.verdict(table_verdict(original))
+widgets.verdict(table_verdict(original), beside=uniqueness(original.audit))
 readout.headline_figures(desk)
 
 left, right = st.columns(2, gap="large")
@@ -21,9 +21,8 @@ with left:
 with right:
     readout.class_sizes(original, key="overview")
 
-st.header("1. Classify the columns", anchor=False)
-roles.edit_roles(desk)
-roles.choose_person(desk)
+st.header("1. Confirm the columns' roles", anchor=False)
+roles.confirm_roles(desk)
 readout.warnings(original)
 
 st.header("2. Choose the release form", anchor=False)

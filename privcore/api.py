@@ -1,6 +1,7 @@
 """The functions that programs call. The command line is a thin layer over the same steps."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal, Unpack
 
@@ -15,11 +16,24 @@ from privcore.anonymity.search import search
 from privcore.errors import BadInput
 from privcore.large.study import CountedStudy
 from privcore.present.release_report import release_report
-from privcore.sources import Columns, FilePath, Source, open_source, prepare, study_of, write_large
+from privcore.present.verdicts import release_verdict, table_verdict
+from privcore.sources import (
+    Columns,
+    FilePath,
+    Source,
+    Suggestions,
+    as_names,
+    open_source,
+    prepare,
+    study_of,
+    suggest_roles,
+    with_unique_rows,
+    write_large,
+)
 from privcore.tables.dates import DateOrder
 from privcore.tables.numbers import DecimalMark
 from privcore.tables.read.reading import ReadOptions, load_bytes, read_bytes
-from privcore.tables.roles.suggestions import suggest
+from privcore.tables.roles.assignment import Roles
 from privcore.tables.table import Table
 from privcore.tables.writing import format_of, read_written, save
 
@@ -49,7 +63,8 @@ def read_table(
 def audit(table: Source, *, k: int = DEFAULT_K, **columns: Unpack[Columns]) -> Audit:
     """Measure how many people can be picked out. `k` is the target for `rows_at_risk`."""
     study, levels = prepare(table, columns)
-    return Outcome(study, levels, Protection(k=k)).audit
+    outcome = with_unique_rows(Outcome(study, levels, Protection(k=k)))
+    return replace(outcome.audit, verdict=table_verdict(outcome).sentence)
 
 
 def anonymize(
@@ -79,13 +94,18 @@ def anonymize(
     return Release(find(study, protection, goal, progress), goal)
 
 
-def apply_recipe(table: Source, recipe: FilePath) -> "Release":
+def apply_recipe(table: Source, recipe: FilePath, *, keep: Iterable[str] = ()) -> "Release":
     """Give a table the treatment in a recipe file, and audit it afresh."""
     loaded = Recipe.from_json(load_bytes(recipe))
     opened = open_source(table)
-    sample = opened if isinstance(opened, Table) else opened.sample
-    study = study_of(opened, loaded.roles_for(sample.names), suggest(sample))
-    return Release(loaded.apply(study), loaded.goal)
+    names = as_names(keep)
+
+    def assign(sample: Table, suggestions: Suggestions) -> Roles:
+        return loaded.roles_for(suggestions, [sample.resolve(name) for name in names])
+
+    sample, suggestions = suggest_roles(opened, assign)
+    study = study_of(opened, assign(sample, suggestions), suggestions)
+    return Release(loaded.apply(study), loaded.goal(study.roles.quasi))
 
 
 class Release:
@@ -96,12 +116,26 @@ class Release:
         self._goal = goal
         self._export: Proof | None = None
         self._name = "Release"
-        self.audit: Audit = outcome.audit
         self.levels: dict[str, int] | None = outcome.column_levels
         self.suppressed_rows: int = outcome.suppressed_rows
         self.loss: float = outcome.loss
         self.discernibility: int = outcome.discernibility
         self.proven_optimal: bool = outcome.proven_optimal
+
+    @property
+    def audit(self) -> Audit:
+        """The release's own figures, and its verdict."""
+        self._outcome = with_unique_rows(self._outcome)
+        return replace(self._outcome.audit, verdict=release_verdict(self._outcome).sentence)
+
+    @property
+    def verdict(self) -> str:
+        return self.audit.verdict
+
+    @property
+    def withheld(self) -> Mapping[str, str]:
+        """The columns that were left out unasked, with the reason for each."""
+        return self._outcome.audit.withheld
 
     def to_dict(self) -> dict[str, Any]:
         own = ("levels", "suppressed_rows", "loss", "discernibility", "proven_optimal")
@@ -123,6 +157,8 @@ class Release:
         self._name = Path(path).name
         if isinstance(self._outcome.study, CountedStudy):
             self._export = write_large(self._outcome, Path(path))
+            unique = self._export.audit.unique_rows_all_columns
+            self._outcome = replace(self._outcome, counted_unique=unique)
         else:
             self._export = written = export(self._outcome, format_of(self._name))
             save(path, written.data)

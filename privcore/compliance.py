@@ -26,7 +26,7 @@ from privcore.policy.terms import (
 )
 from privcore.resources import POLICY_DATA
 from privcore.tables.recognizers import RECOGNIZERS
-from privcore.tables.roles.suggestions import Suggestion
+from privcore.tables.roles.suggestion import Suggestion
 from privcore.tables.table import Column
 
 Status = Literal["denied", "conditional", "disclosed", "not mentioned"]
@@ -71,7 +71,7 @@ def term_for(column: Column, suggestion: Suggestion, analysis: Analysis) -> str 
     """By the values' shape, the header's own words, or the kind of column, in that order."""
     terms, data = _column_terms(), lexicon(Label.DATA)
     for recognizer in RECOGNIZERS:
-        if column.mostly(recognizer.fits, 0.5):
+        if recognizer.says in terms["values"] and column.mostly(recognizer.fits, 0.5):
             return str(terms["values"][recognizer.says])
     header = re.sub(r"(?<=[a-z])(?=[A-Z])|_|[(（].*", " ", column.name).strip()
     named = data.term(header)

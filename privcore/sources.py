@@ -1,7 +1,9 @@
 """From whatever a caller has (a path, a frame, a table) to a study of it."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias, TypedDict
 
@@ -17,10 +19,11 @@ from privcore.anonymity.study import Study
 from privcore.errors import BadInput
 from privcore.large.engine import Engine
 from privcore.large.files import LargeFile, is_large
-from privcore.large.study import CountedStudy, Start
+from privcore.large.study import CountedStudy, Start, key_names
 from privcore.tables.read.reading import ReadOptions, from_frame, load_bytes, read_bytes
 from privcore.tables.roles.assignment import Roles, assign_roles
-from privcore.tables.roles.suggestions import Suggestion, suggest
+from privcore.tables.roles.suggestion import Suggestion
+from privcore.tables.roles.suggestions import suggest
 from privcore.tables.table import Column, Table
 from privcore.tables.writing import format_of
 
@@ -28,6 +31,7 @@ if TYPE_CHECKING:
     from pyspark.sql import DataFrame as SparkFrame
 
 FilePath: TypeAlias = str | os.PathLike[str]
+Suggestions: TypeAlias = Mapping[str, Suggestion]
 Source: TypeAlias = "Table | pd.DataFrame | SparkFrame | LargeFile | FilePath"
 
 
@@ -39,8 +43,14 @@ class Columns(TypedDict, total=False):
     identifier: Iterable[str]
     keep: Iterable[str]
     person: str | None
+    by_rows: bool
+    confirm_roles: bool
     hierarchies: FilePath | None
     generalize: Mapping[str, str]
+
+
+def as_names(names: Iterable[str]) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)
 
 
 def open_file(
@@ -66,19 +76,34 @@ def open_source(source: Source) -> Table | Engine:
     return SparkTable(source)
 
 
-def _options(engine: Engine) -> ReadOptions:
-    return engine.options if isinstance(engine, LargeFile) else ReadOptions()
+def suggest_roles(
+    opened: Table | Engine, assign: Callable[[Table, Suggestions], Roles] | None = None
+) -> tuple[Table, Suggestions]:
+    """The table or its first rows, and suggestions that rest on every row.
+
+    `assign` tells which roles are likely, so that one pass over a file can count them too.
+    """
+    if isinstance(opened, Table):
+        return opened, suggest(opened)
+    likely = key_names(assign(opened.sample, suggest(opened.sample))) if assign else []
+    survey = opened.survey(likely)
+    return survey.sample, suggest(survey.sample, survey.values)
 
 
 def study_of(
     opened: Table | Engine,
     roles: Roles,
-    suggestions: Mapping[str, Suggestion],
+    suggestions: Suggestions,
     starts: Mapping[str, Start] | None = None,
 ) -> Study:
     if isinstance(opened, Table):
         return Study(opened, roles, suggestions)
-    return CountedStudy(opened, roles, suggestions, _options(opened), starts)
+    return CountedStudy(opened, roles, suggestions, starts)
+
+
+def with_unique_rows(outcome: Outcome) -> Outcome:
+    study = outcome.study
+    return study.count_unique(outcome) if isinstance(study, CountedStudy) else outcome
 
 
 def prepare(source: Source, columns: Columns) -> tuple[Study, dict[str, int]]:
@@ -86,17 +111,19 @@ def prepare(source: Source, columns: Columns) -> tuple[Study, dict[str, int]]:
     if unknown := set(columns) - set(Columns.__annotations__):
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     opened = open_source(source)
-    sample = opened if isinstance(opened, Table) else opened.sample
-    suggestions = suggest(sample)
-    roles = assign_roles(
-        sample,
-        suggestions,
-        quasi=columns.get("quasi"),
-        sensitive=columns.get("sensitive", ()),
-        identifier=columns.get("identifier", ()),
-        keep=columns.get("keep", ()),
+    quasi = columns.get("quasi")
+    assign = partial(
+        assign_roles,
+        quasi=None if quasi is None else as_names(quasi),
+        sensitive=as_names(columns.get("sensitive", ())),
+        identifier=as_names(columns.get("identifier", ())),
+        keep=as_names(columns.get("keep", ())),
         person=columns.get("person"),
+        by_rows=columns.get("by_rows", False),
+        confirm_roles=columns.get("confirm_roles", False),
     )
+    sample, suggestions = suggest_roles(opened, None if columns.get("generalize") else assign)
+    roles = assign(sample, suggestions)
 
     def from_files(quasi: Mapping[str, Column]) -> Mapping[str, Hierarchy]:
         folder = columns.get("hierarchies")
@@ -107,7 +134,7 @@ def prepare(source: Source, columns: Columns) -> tuple[Study, dict[str, int]]:
         name = sample.resolve(typed)
         if name not in roles.quasi:
             raise BadInput(f'"{name}" is not a quasi-identifier. Mark it as one to generalize it.')
-        start = None if isinstance(opened, Table) else Start(opened, name, _options(opened))
+        start = None if isinstance(opened, Table) else Start(opened, name)
         column = start.values if start else sample[name]
         hierarchy = from_files({name: column}).get(name) or build_hierarchy(column)
         chosen[name], levels[name] = choose_level(hierarchy, spec)
@@ -126,4 +153,5 @@ def write_large(outcome: Outcome, out: Path) -> Proof:
     if out.resolve() == study.engine.path:
         raise BadInput("That would overwrite the table. Choose another name.")
     check_exportable(outcome, file_format)
-    return Proof(file_format, study.engine.write(study.rewrite(outcome), out), outcome.audit)
+    digest, unique = study.engine.write(study.rewrite(outcome), out)
+    return Proof(file_format, digest, replace(outcome.audit, unique_rows_all_columns=unique))

@@ -38,6 +38,11 @@ class Audit:
     sensitive: Mapping[str, Disclosure]
     roles: Mapping[str, str] = field(default_factory=dict)
     person: str | None = None
+    roles_confirmed: bool = False
+    withheld: Mapping[str, str] = field(default_factory=dict)  # The reason for each column.
+    # None only on a page, for a streamed file whose ordinary columns have not been counted yet.
+    unique_rows_all_columns: int | None = None
+    verdict: str = ""
     warnings: tuple[str, ...] = ()
     doubts: tuple[str, ...] = ()  # Why reaching the target may not mean what it seems to.
 
@@ -50,10 +55,14 @@ class Audit:
         return max((column.t for column in self.sensitive.values()), default=None)
 
     def to_dict(self) -> dict[str, Any]:
-        figures = "rows classes unique_rows k l t average_risk rows_at_risk target_k people person"
+        figures = (
+            "verdict rows classes unique_rows unique_rows_all_columns k l t average_risk "
+            "rows_at_risk target_k people person roles_confirmed"
+        )
         return {name: getattr(self, name) for name in figures.split()} | {
             "sensitive": {name: {"l": c.l, "t": c.t} for name, c in self.sensitive.items()},
             "roles": {name: str(role) for name, role in self.roles.items()},
+            "withheld": dict(self.withheld),
             "warnings": list(self.warnings),
         }
 

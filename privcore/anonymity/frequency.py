@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from privcore.anonymity.grouping import Groups, combine
-from privcore.tables.kinds import is_missing, is_ordered
+from privcore.tables.kinds import is_ordered, says_nothing
 from privcore.tables.people import person_codes
 from privcore.tables.roles.assignment import Roles
 from privcore.tables.table import BLANK, Column, Ints, Table
@@ -111,7 +111,7 @@ def meaning(value: str, ordered: bool) -> Decimal | str | None:
     """Flu and flu are one secret, as are 3 and 3.0, and "n/a" is none."""
     return (
         None
-        if is_missing(value)
+        if says_nothing(value)
         else Decimal(value)
         if ordered
         else " ".join(value.casefold().split())

@@ -64,7 +64,7 @@ def _rows(column: Column, data: bytes) -> dict[str, list[str]]:
                 f"at most {_MOST_LEVELS}."
             )
     # The table's dates and numbers were given one spelling, so the file's get the same.
-    (respelled,) = respell([Column.of(column.name, (row[0] for row in rows))], [])
+    (respelled,), _ = respell([Column.of(column.name, (row[0] for row in rows))], [])
     present = set(column.values)
     by_leaf: dict[str, list[str]] = {}
     for row, spelling in zip(rows, respelled.cells(), strict=True):
@@ -90,7 +90,7 @@ def save_hierarchy(hierarchy: Hierarchy) -> bytes:
     out = io.StringIO()
     rows = zip(*map(hierarchy.labels, range(len(hierarchy.levels))), strict=True)
     csv.writer(out, delimiter=";", lineterminator="\n").writerows(sorted(rows))
-    return out.getvalue().encode()
+    return out.getvalue().encode("utf-8-sig")  # Without the mark, Excel garbles Chinese.
 
 
 def column_for_file(file_name: str, names: Iterable[str]) -> str | None:

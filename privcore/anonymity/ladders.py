@@ -5,7 +5,17 @@ from collections.abc import Iterable, Mapping
 from decimal import Decimal
 
 from privcore.anonymity.hierarchy import Hierarchy
-from privcore.anonymity.levels import Band, Exact, Grouping, Hidden, Level, MapCell, Period, Prefix
+from privcore.anonymity.levels import (
+    PERIODS,
+    Band,
+    Exact,
+    Grouping,
+    Hidden,
+    Level,
+    MapCell,
+    Period,
+    Prefix,
+)
 from privcore.errors import BadInput
 from privcore.tables.dates import parse_date
 from privcore.tables.kinds import kind_of
@@ -72,7 +82,7 @@ def _parse_level(column: Column, spec: str) -> Level:
         return Prefix(int(argument), _code_width(column))
     if method == "round" and re.fullmatch("[0-5]", argument):
         return MapCell(int(argument))
-    for period in (Period("day"), Period("month"), Period("year"), Period("decade")):
+    for period in PERIODS:
         if spec.removeprefix("date:") == period.name:
             return period
     raise BadInput(

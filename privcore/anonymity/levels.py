@@ -100,6 +100,9 @@ class Period:
         return date.iso()[: {"day": 10, "month": 7, "year": 4}[self.name]]
 
 
+PERIODS = (Period("day"), Period("month"), Period("year"), Period("decade"))
+
+
 @dataclass(frozen=True)
 class Grouping:
     """Labels listed value by value: merged categories, or a level of a hierarchy file."""

@@ -29,6 +29,8 @@ def recode_locally(
         raise BadInput(
             "Local recoding minimizes loss. Choose the global method for discernibility."
         )
+    if not study.roles.quasi:
+        return search(study, protection, goal)
     lattice = Lattice(study, protection, goal)
     recoder = _Recoder(lattice)
     recoder.sweep(Clock(goal.time_limit, progress))

@@ -1,7 +1,7 @@
 """What a choice of levels does to a table: its classes, its risk and its cost."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -23,6 +23,7 @@ class Outcome:
     protection: Protection
     suppress: bool = False
     proven_optimal: bool = False
+    counted_unique: int | None = None  # From an engine, where the rows are not at hand.
 
     @property
     def is_local(self) -> bool:
@@ -79,12 +80,21 @@ class Outcome:
         return self.failing_rows if self.suppress else 0
 
     @property
+    def over_limit(self) -> bool:
+        """Whether more rows are left out than the protection allows."""
+        return self.suppressed_rows > self.protection.most_suppressed(self.study.rows)
+
+    @property
     def meets_target(self) -> bool:
-        return bool(self.kept.any() and not self.failing[self.kept].any())
+        return bool(self.kept.any() and not self.failing[self.kept].any() and not self.over_limit)
 
     @cached_property
     def audit(self) -> Audit:
-        return self.study.audit(self.classes, self.protection.k, self.kept)
+        unique = self.study.unique_rows(self.classes, self.kept)
+        return replace(
+            self.study.audit(self.classes, self.protection.k, self.kept),
+            unique_rows_all_columns=self.counted_unique if unique is None else unique,
+        )
 
     @cached_property
     def loss(self) -> float:

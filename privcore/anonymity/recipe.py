@@ -1,15 +1,25 @@
 """A release's treatment as versioned JSON, to apply to another table. See docs/recipes.md."""
 
 import json
-import math
-from collections.abc import Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import asdict, dataclass, replace
 from decimal import Decimal
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
 
 from privcore.anonymity.hierarchy import Hierarchy
 from privcore.anonymity.lattice import Goal, Progress
-from privcore.anonymity.levels import Band, Exact, Grouping, Hidden, Level, MapCell, Period, Prefix
+from privcore.anonymity.levels import (
+    PERIODS,
+    Band,
+    Exact,
+    Grouping,
+    Hidden,
+    Level,
+    MapCell,
+    Period,
+    Prefix,
+)
 from privcore.anonymity.local import recode_locally
 from privcore.anonymity.outcome import Outcome
 from privcore.anonymity.protection import Protection
@@ -17,8 +27,11 @@ from privcore.anonymity.study import Study
 from privcore.errors import BadInput, Refused
 from privcore.phrases import counted, listed
 from privcore.tables.lexicon import Role
-from privcore.tables.roles.assignment import Roles
+from privcore.tables.roles.assignment import Roles, withhold_personal
+from privcore.tables.roles.suggestion import Ground, Suggestion
 from privcore.tables.table import Column
+
+T = TypeVar("T")
 
 FORMAT = "privcore-recipe"
 VERSION = 1
@@ -66,13 +79,11 @@ class Recipe:
     local: bool
     columns: Mapping[str, ColumnRecipe]
 
+    kept: frozenset[str] = frozenset()  # Released although they were found to identify people.
+
     @classmethod
     def of(cls, outcome: Outcome, goal: Goal) -> "Recipe":
-        study, protection = outcome.study, outcome.protection
-        # By hand a steward may leave out more rows than the search was allowed to.
-        needed = math.ceil(100 * outcome.suppressed_rows / study.rows) / 100
-        if outcome.suppressed_rows > protection.most_suppressed(study.rows):
-            protection = replace(protection, suppress=needed)
+        study = outcome.study
         chosen = outcome.column_levels or goal.pins
         columns = {
             name: ColumnRecipe(
@@ -81,9 +92,12 @@ class Recipe:
             for name in study.roles.quasi
             for h in [study.hierarchy(name)]
         }
-        return cls(study.roles, protection, outcome.is_local, columns)
+        kept = (n for n in study.roles.released if study.suggestions[n].ground is Ground.PERSONAL)
+        return cls(study.roles, outcome.protection, outcome.is_local, columns, frozenset(kept))
 
-    def roles_for(self, names: tuple[str, ...]) -> Roles:
+    def roles_for(self, suggestions: Mapping[str, Suggestion], keep: Iterable[str] = ()) -> Roles:
+        """The recipe's roles for a table, less what is found there to name or reach people."""
+        names = list(suggestions)
         if new := [name for name in names if name not in self.roles.by_column]:
             raise BadInput(
                 f"The recipe has no role for {listed(new)}. Remove that, or make a new recipe."
@@ -91,26 +105,34 @@ class Recipe:
         optional = set(self.roles.identifiers) - {self.roles.person}
         if gone := [n for n in self.roles.by_column if n not in names and n not in optional]:
             raise BadInput(f"The table lacks {listed(gone)}, which the recipe needs.")
-        return Roles({name: self.roles.by_column[name] for name in names}, self.roles.person)
+        roles = Roles(
+            {n: self.roles.by_column[n] for n in names}, self.roles.person, confirmed=True
+        )
+        if dropped := [name for name in keep if name in roles.identifiers]:
+            raise BadInput(f"The recipe drops {listed(dropped)}. To keep that, make a new recipe.")
+        return withhold_personal(roles, suggestions, [*self.kept, *keep])
 
-    @property
-    def goal(self) -> Goal:
-        pins = {n: c.level for n, c in self.columns.items() if c.level is not None}
-        return Goal(pins=pins, weights={n: c.weight for n, c in self.columns.items()})
+    def goal(self, quasi: Iterable[str]) -> Goal:
+        columns = {name: self.columns[name] for name in quasi}
+        pins = {n: c.level for n, c in columns.items() if c.level is not None}
+        return Goal(pins=pins, weights={n: c.weight for n, c in columns.items()})
 
     def apply(self, study: Study, progress: Progress | None = None) -> Outcome:
+        quasi, protection = study.roles.quasi, self.protection
         study = study.with_hierarchies(
-            {n: c.hierarchy(study.table[n]) for n, c in self.columns.items()}
+            {n: self.columns[n].hierarchy(study.table[n]) for n in quasi}
         )
-        if self.local:
-            return recode_locally(study, self.protection, self.goal, progress)
-        self.protection.check_roles(study.roles)
-        outcome = Outcome(study, self.goal.pins, self.protection, suppress=True)
-        allowed = self.protection.most_suppressed(study.rows)
-        if outcome.suppressed_rows > allowed:
+        if self.roles.sensitive and not study.roles.sensitive:  # All of them are withheld.
+            protection = replace(protection, l=None, t=None)
+        if self.local and quasi:
+            return recode_locally(study, protection, self.goal(quasi), progress)
+        protection.check_roles(study.roles)
+        outcome = Outcome(study, self.goal(quasi).pins, protection, suppress=True)
+        if outcome.over_limit:
+            allowed = protection.most_suppressed(study.rows)
             raise Refused(
                 f"With the recipe's levels, {counted(outcome.suppressed_rows, 'row')} would miss "
-                f"{self.protection}, and only {allowed:,} may be left out. Search again for this "
+                f"{protection}, and only {allowed:,} may be left out. Search again for this "
                 "table."
             )
         return outcome
@@ -119,6 +141,8 @@ class Recipe:
         columns: list[dict[str, Any]] = []
         for name, role in self.roles.by_column.items():
             columns.append({"name": name, "role": str(role)})
+            if name in self.kept:
+                columns[-1]["kept"] = True
             if own := self.columns.get(name):
                 levels = [
                     {"method": _METHODS[type(level)], **asdict(level)} for level in own.levels
@@ -143,60 +167,110 @@ class Recipe:
     def from_json(cls, text: str | bytes) -> "Recipe":
         try:
             document = json.loads(text)
-            if document["format"] != FORMAT:
-                raise ValueError
-            if document["version"] != VERSION:
-                raise BadInput(
-                    f"The recipe has version {int(document['version'])}. Update privcore to read "
-                    "it."
-                )
-            local = {"local": True, "global": False}[document["method"]]
-            roles = Roles(
-                {_typed(c["name"], str): Role(c["role"]) for c in document["columns"]},
-                document["person"],
-            )
-            columns = {
-                c["name"]: _column(c, local) for c in document["columns"] if c["role"] == Role.QUASI
-            }
-            return cls(roles, Protection(**document["protection"]), local, columns)
-        except (ValueError, KeyError, TypeError, AttributeError, ArithmeticError, RecursionError):
+        except (ValueError, RecursionError) as error:
+            line = f" at line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
             raise BadInput(
-                "The file is not a privcore recipe, or it is damaged. Save it again."
+                f"The file is not a privcore recipe, or it is damaged{line}. Save it again."
+            ) from None
+        top = _Entry(document, "")
+        top.get("format", lambda name: {FORMAT: name}[name])
+        if (version := top.get("version", _exactly(int))) != VERSION:
+            raise BadInput(f"The recipe has version {version}. Update privcore to read it.")
+        local = top.get("method", {"local": True, "global": False}.__getitem__)
+        entries = {}
+        for entry in top.get("columns", _exactly(list)):
+            name = _Entry(entry, ' in "columns"').get("name", _exactly(str))
+            entries[name] = _Entry(entry, f' for the column "{name}"')
+        by_column = {name: entry.get("role", Role) for name, entry in entries.items()}
+        roles = top.get("person", lambda person: Roles(by_column, person))
+        return cls(
+            roles,
+            top.get("protection", lambda rules: _protection(_Entry(rules, ' in "protection"'))),
+            local,
+            {name: _column(entries[name], local) for name in roles.quasi},
+            frozenset(name for name, entry in entries.items() if entry.keys.get("kept") is True),
+        )
+
+
+class _Entry(NamedTuple):
+    """An object of the JSON document, and where it stands."""
+
+    keys: Any
+    where: str
+
+    def get(self, key: str, read: Callable[[Any], T]) -> T:
+        try:
+            return read(self.keys[key])
+        except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError):
+            fault = "wrong" if isinstance(self.keys, dict) and key in self.keys else "missing"
+            raise BadInput(
+                f'The file is not a privcore recipe, or it is damaged: the key "{key}"{self.where} '
+                f"is {fault}. Mend it, or save the recipe again."
             ) from None
 
 
-def _typed(value: Any, kind: type) -> Any:
-    if type(value) is not kind:
-        raise TypeError
-    return value
+def _exactly(kind: type[T]) -> Callable[[Any], T]:
+    def read(value: Any) -> T:
+        if type(value) is not kind:
+            raise TypeError
+        return value
+
+    return read
 
 
-def _column(entry: Mapping[str, Any], local: bool) -> ColumnRecipe:
-    levels = tuple(map(_level, entry["levels"]))
-    level = None if local and entry["level"] is None else _typed(entry["level"], int)
-    if levels[:1] + levels[-1:] != (Exact(), Hidden()) or not 0 <= (level or 0) < len(levels):
+def _among(allowed: Container[T], kind: type[T]) -> Callable[[Any], T]:
+    def read(value: Any) -> T:
+        if _exactly(kind)(value) not in allowed:
+            raise ValueError
+        return _exactly(kind)(value)
+
+    return read
+
+
+def _protection(entry: _Entry) -> Protection:
+    def alone(key: str, value: Any) -> Protection:
+        rules: dict[str, Any] = {"diversity": "entropy", key: value}
+        return Protection(**rules)
+
+    for key in entry.keys:  # One at a time, so that the faulty one can be named.
+        entry.get(key, partial(alone, key))
+    return Protection(**entry.keys)
+
+
+def _column(entry: _Entry, local: bool) -> ColumnRecipe:
+    def ladder(entries: list[Any]) -> tuple[Level, ...]:
+        levels = tuple(_level(_Entry(level, f' in "levels"{entry.where}')) for level in entries)
+        if levels[:1] + levels[-1:] != (Exact(), Hidden()):
+            raise ValueError
+        return levels
+
+    levels = entry.get("levels", ladder)
+    free = local and entry.get("level", lambda level: level is None)
+    level = None if free else entry.get("level", _among(range(len(levels)), int))
+    return ColumnRecipe(levels, level, entry.get("weight", float), entry.get("as_is", frozenset))
+
+
+def _width(text: str) -> Decimal:
+    if not Decimal("1e-20") < Decimal(text) < Decimal("1e40"):
         raise ValueError
-    return ColumnRecipe(levels, level, float(entry["weight"]), frozenset(entry["as_is"]))
+    return Decimal(text)
 
 
-def _level(entry: Mapping[str, Any]) -> Level:
-    match entry["method"]:
+def _level(entry: _Entry) -> Level:
+    get, text = entry.get, _exactly(str)
+    match get("method", _among(_METHODS.values(), str)):
         case "exact":
             return Exact()
         case "hidden":
             return Hidden()
-        case "band" if Decimal("1e-20") < Decimal(entry["width"]) < Decimal("1e40"):
-            return Band(
-                Decimal(entry["width"]), _typed(entry["whole"], bool), _typed(entry["unit"], str)
-            )
-        case "round" if 0 <= entry["places"] <= 5:
-            return MapCell(_typed(entry["places"], int))
-        case "prefix" if 0 < entry["length"] < 100 and 0 <= entry["width"] < 100:
-            return Prefix(_typed(entry["length"], int), _typed(entry["width"], int))
-        case "date" if entry["name"] in ("day", "month", "year", "decade"):
-            return Period(entry["name"])
-        case "groups":
-            return Grouping(
-                _typed(entry["name"], str), {v: _typed(g, str) for v, g in entry["labels"].items()}
-            )
-    raise ValueError
+        case "band":
+            return Band(get("width", _width), get("whole", _exactly(bool)), get("unit", text))
+        case "round":
+            return MapCell(get("places", _among(range(6), int)))
+        case "prefix":
+            length = get("length", _among(range(1, 100), int))
+            return Prefix(length, get("width", _among(range(100), int)))
+        case "date":
+            return get("name", {period.name: period for period in PERIODS}.__getitem__)
+    labels = get("labels", lambda labels: {value: text(group) for value, group in labels.items()})
+    return Grouping(get("name", text), labels)

@@ -8,7 +8,7 @@ import numpy as np
 from privcore.anonymity.audit import Audit
 from privcore.anonymity.classes import Classes
 from privcore.anonymity.frequency import Sensitive, count_rows, meaning
-from privcore.anonymity.grouping import Groups
+from privcore.anonymity.grouping import Groups, combine
 from privcore.anonymity.outcome import Outcome
 from privcore.errors import BadInput, Refused
 from privcore.tables.table import Column, Ints, Table, random_order
@@ -38,8 +38,11 @@ class Export(Proof):
 
 def check_exportable(outcome: Outcome, file_format: Format) -> None:
     study = outcome.study
-    if len(study.roles.identifiers) == len(study.roles.by_column):
-        raise BadInput("Every column is an identifier, so nothing is left. Change a role.")
+    if not study.roles.released:
+        raise BadInput(
+            "Every column is an identifier or is withheld, so nothing is left. Keep a column, or "
+            "change its role."
+        )
     if not outcome.kept.any():
         raise Refused("No row would be left. Generalize further, or lower the target.")
     check_row_count(study.rows - outcome.suppressed_rows, file_format)
@@ -56,7 +59,10 @@ def export(outcome: Outcome, file_format: Format) -> Export:
         raise _unverified()
     columns = [_as_meant(c, meant) for c, meant in zip(written, table.columns, strict=True)]
     classes = _recount(outcome, columns, rows)
-    audit = outcome.study.audit(classes, outcome.protection.k)
+    unique = int((combine(map(Groups.of, written), len(rows)).total() == 1).sum())
+    audit = replace(
+        outcome.study.audit(classes, outcome.protection.k), unique_rows_all_columns=unique
+    )
     broken = outcome.meets_target and outcome.protection.failing(classes).any()
     if broken or audit.k < outcome.audit.k:
         raise _unverified()

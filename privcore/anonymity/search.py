@@ -28,6 +28,8 @@ _ROUGH_STEPS = 20_000
 def search(
     study: Study, protection: Protection, goal: Goal, progress: Progress | None = None
 ) -> Outcome:
+    if not study.roles.quasi and not study.roles.confirmed:
+        return _only_dropped(study, protection, goal)
     lattice = Lattice(study, protection, goal)
     run = _Search(lattice, Clock(goal.time_limit, progress))
     finished = run.run()
@@ -41,6 +43,15 @@ def search(
     return Outcome(
         study, lattice.levels(run.best), protection, suppress=True, proven_optimal=finished
     )
+
+
+def _only_dropped(study: Study, protection: Protection, goal: Goal) -> Outcome:
+    """Where no quasi-identifier was found, dropping the identifiers is all that can be done."""
+    protection.check_roles(study.roles)
+    outcome = Outcome(study, {}, protection, suppress=True, proven_optimal=True)
+    if not outcome.meets_target:
+        raise explain_refusal(study, protection, goal)
+    return outcome
 
 
 class _Branch(NamedTuple):

@@ -1,6 +1,6 @@
 """A table with its roles and hierarchies: the one source for the screen and for the release."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
@@ -19,11 +19,11 @@ from privcore.tables.lexicon import Role
 from privcore.tables.roles.assignment import (
     Roles,
     kept_identifiers,
-    repeated_identifiers,
     role_warnings,
 )
-from privcore.tables.roles.suggestions import Suggestion
-from privcore.tables.table import Column, Floats, Ints, Mask, Table
+from privcore.tables.roles.suggestion import Ground, Suggestion
+from privcore.tables.roles.suggestions import repeating
+from privcore.tables.table import BLANK, Column, Floats, Ints, Mask, Table
 
 # Each quasi-identifier's level: one for the column, or under local recoding one for each cell
 # of the frequency table. A column that is not named stays exact.
@@ -49,7 +49,18 @@ class Study:
         return other
 
     def with_roles(self, roles: Roles) -> "Study":
+        if (roles.by_column, roles.person) != (self.roles.by_column, self.roles.person):
+            return self._counted_anew(roles)
+        other = copy(self)
+        other.roles = roles
+        return other
+
+    def _counted_anew(self, roles: Roles) -> "Study":
         return Study(self.table, roles, self.suggestions).with_hierarchies(self._hierarchies)
+
+    def values(self, name: str) -> Column:
+        """A column's distinct values and their counts, over all rows."""
+        return self.table[name]
 
     def hierarchy(self, name: str) -> Hierarchy:
         if name not in self._hierarchies:
@@ -84,39 +95,89 @@ class Study:
             measure(classes, target_k, kept),
             roles=dict(self.roles.by_column),
             person=self.roles.person,
+            roles_confirmed=self.roles.confirmed,
+            withheld=dict(self.roles.withheld),
             warnings=self.warnings,
             doubts=self.doubts,
         )
 
+    def unique_rows(self, classes: Classes, kept: Mask) -> int | None:
+        """Kept rows that are unique on all released columns. None if not all are at hand."""
+        if not set(self.roles.released).issubset(self.table.names):
+            return None
+        if self._unchecked.size == 1:
+            return int(np.count_nonzero(classes.rows[kept] == 1))
+        of_row = Groups(classes.of_cell.ids.take(self.cell_of_row.ids), classes.count)
+        alike = combine([of_row, self._unchecked], len(self.table))
+        alone = alike.total(self.table.weights) == 1
+        return int(np.count_nonzero(kept.take(of_row.ids[alone.take(alike.ids)])))
+
+    @cached_property
+    def _unchecked(self) -> Groups:
+        """The rows, grouped by the columns that are released as they are."""
+        names = [name for name in self.roles.released if name not in self.roles.quasi]
+        parts = [Groups.of(self.table[name]) for name in names]
+        return parts[0] if len(parts) == 1 else combine(parts, len(self.table))
+
     @cached_property
     def repeats(self) -> Mapping[str, int]:
-        return repeated_identifiers(self.sample, self.roles, self.suggestions)
+        """Columns by which rows seem to repeat people, likeliest first, with their counts."""
+        people = repeating(self.suggestions)
+        for name in self.roles.identifiers:  # The user may know an identifier for one.
+            if not (self.suggestions[name].concept or self.suggestions[name].ground):
+                counts = self.values(name).counts[[v != BLANK for v in self.values(name).values]]
+                people |= {name: len(counts)} if counts.sum() > len(counts) else {}
+        return people
 
     @cached_property
     def doubts(self) -> tuple[str, ...]:
         doubts = []
         if not self.roles.quasi:
             doubts.append("no column is marked as a quasi-identifier, so nothing was checked")
-        if self.repeats and self.roles.person is None:
-            doubts.append(f"{next(iter(self.repeats))} repeats, so these are rows and not people")
         if kept := kept_identifiers(self.roles, self.suggestions):
             doubts.append(f"{listed(kept)} may still identify people outright")
+        if self.repeats and self.roles.person is None:
+            doubts.append(f"{next(iter(self.repeats))} repeats, so these are rows and not people")
+        as_is = (name for name in self.roles.released if name not in self.roles.quasi)
+        if unclear := [n for n in as_is if self.suggestions[n].ground is Ground.UNCLEAR]:
+            doubts.append(f"what is in {listed(unclear)} was not understood, and goes out as it is")
         return tuple(doubts)
 
     @cached_property
     def warnings(self) -> tuple[str, ...]:
-        warnings = role_warnings(self.sample, self.roles, self.suggestions)
-        if not self.roles.quasi:
-            warnings.insert(0, "No column is marked as a quasi-identifier, so nothing was checked.")
-        ordinary = self.roles.having(Role.ORDINARY)
-        parts = (Groups.of(self.table[name]) for name in ordinary)
-        if ordinary and self.sample is not self.table:
-            warnings.append(f"Ordinary columns are released unchecked: {listed(ordinary)}.")
-        elif ordinary:
-            alone = int((combine([self.cell_of_row, *parts], len(self.table)).total() == 1).sum())
-            if alone > (self.frequency.counts == 1).sum():
-                warnings.append(
-                    f"Ordinary columns are released unchecked: {listed(ordinary)}. To someone who "
-                    f"knows those too, {counted(alone, 'row')} of the original would be unique."
-                )
+        unchecked = ["No column is marked as a quasi-identifier, so nothing was checked."]
+        warnings = [*unchecked * (not self.roles.quasi), *self._people_warnings()]
+        warnings += role_warnings(self.roles, self.suggestions)
+        if ordinary := self.roles.having(Role.ORDINARY):
+            warnings += self._ordinary_warnings(ordinary)
         return tuple(warnings)
+
+    def _ordinary_warnings(self, ordinary: Sequence[str]) -> Iterator[str]:
+        released = f"Ordinary columns are released unchecked: {listed(ordinary)}."
+        if self.sample is not self.table:
+            yield released
+            return
+        parts = [self.cell_of_row, *(Groups.of(self.table[name]) for name in ordinary)]
+        alone = int((combine(parts, len(self.table)).total() == 1).sum())
+        if alone > (self.frequency.counts == 1).sum():
+            yield (
+                f"{released} To someone who knows those too, {counted(alone, 'row')} of the "
+                "original would be unique."
+            )
+
+    def _people_warnings(self) -> Iterator[str]:
+        person = self.roles.person
+        if person is None:
+            for name, people in list(self.repeats.items())[:1]:
+                yield (
+                    f"Rows are not people: {name} repeats, with {counted(people, 'value')} in "
+                    f"{self.rows:,} rows. A class can hold fewer people than rows, so size "
+                    "classes by person."
+                )
+        elif blanks := int(
+            self.table[person].counts[[not v for v in self.table[person].values]].sum()
+        ):
+            yield (
+                f"{person} is blank in {counted(blanks, 'row')}. Such a row may belong to someone "
+                "already counted, so it adds nobody to its class."
+            )

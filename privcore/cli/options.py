@@ -50,14 +50,14 @@ def _read_options(args: argparse.Namespace) -> ReadOptions:
     return ReadOptions(**{field.name: getattr(args, field.name) for field in fields(ReadOptions)})
 
 
-def _noted(table: Table) -> Table:
+def noted(table: Table) -> Table:
     for note in table.notes:
         tell(f"Note: {note}")
     return table
 
 
 def read(args: argparse.Namespace) -> Table:
-    return _noted(read_bytes(load_bytes(args.table), _read_options(args)).table)
+    return noted(read_bytes(load_bytes(args.table), _read_options(args)).table)
 
 
 def read_or_stream(args: argparse.Namespace) -> tuple[Table | LargeFile, Table]:
@@ -65,7 +65,7 @@ def read_or_stream(args: argparse.Namespace) -> tuple[Table | LargeFile, Table]:
     opened = open_file(
         args.table, _read_options(args), ProgressLines("Streaming"), stream=args.stream
     )
-    return opened, _noted(opened if isinstance(opened, Table) else opened.sample)
+    return opened, opened if isinstance(opened, Table) else opened.sample
 
 
 def recording(action: str, args: argparse.Namespace) -> AbstractContextManager[None]:
@@ -88,10 +88,14 @@ def add_roles(parser: argparse.ArgumentParser) -> None:
         ("--quasi", "what outsiders could know; unnamed columns then become ordinary"),
         ("--sensitive", "what must not be learned about a person"),
         ("--identifier", "columns to drop"),
-        ("--keep", "suggested identifiers to release all the same"),
+        ("--keep", "withheld columns to release all the same"),
     ):
         group.add_argument(flag, action="append", metavar="A,B", help=meaning)
     group.add_argument("--person", metavar="COLUMN", help="size classes by people, not rows")
+    group.add_argument("--by-rows", action="store_true", help="even where rows repeat people")
+    group.add_argument(
+        "--confirm-roles", action="store_true", help="you have checked the suggested roles"
+    )
     group.add_argument("--hierarchies", metavar="FOLDER", help="files in ARX's format")
     group.add_argument(
         "--generalize",
@@ -108,6 +112,8 @@ def columns(args: argparse.Namespace, table: Table) -> Columns:
         identifier=split(args.identifier, table.names),
         keep=split(args.keep, table.names),
         person=args.person,
+        by_rows=args.by_rows,
+        confirm_roles=args.confirm_roles,
         hierarchies=args.hierarchies,
         generalize=assignments(args.generalize, "age=band:20", table.names),
     )

@@ -14,7 +14,7 @@ from privcore.cli import options
 from privcore.cli.output import Commands, ProgressLines, say, say_json, say_pairs, tell
 from privcore.errors import BadInput
 from privcore.present import verdicts
-from privcore.sources import prepare
+from privcore.sources import prepare, with_unique_rows
 from privcore.tables.writing import format_of
 
 
@@ -53,6 +53,9 @@ def register(commands: Commands) -> None:
     apply = commands.add_parser("apply", help="treat a new table as a recipe says")
     apply.add_argument("recipe", metavar="RECIPE", help="the JSON file saved with a release")
     options.add_table(apply)
+    apply.add_argument(
+        "--keep", action="append", metavar="A,B", help="withheld columns to release all the same"
+    )
     apply.set_defaults(run=_apply, save_recipe=None)
 
     for parser in (anonymize, apply):
@@ -67,7 +70,8 @@ def _audit(args: argparse.Namespace) -> None:
     with options.recording("audit", args):
         opened, table = options.read_or_stream(args)
         study, levels = prepare(opened, options.columns(args, table))
-    outcome = Outcome(study, levels, Protection(k=args.k))
+        outcome = with_unique_rows(Outcome(study, levels, Protection(k=args.k)))
+    notes, verdict = options.noted(study.sample).notes, verdicts.table_verdict(outcome)
     estimate = (
         None
         if args.population is None
@@ -75,9 +79,9 @@ def _audit(args: argparse.Namespace) -> None:
     )
     if args.json:
         extra = {"population_uniques": vars(estimate)} if estimate else {}
-        say_json(outcome.audit.to_dict() | {"notes": list(table.notes)} | extra)
+        say_json(outcome.audit.to_dict() | {"verdict": verdict.sentence, "notes": notes} | extra)
         return
-    _say_outcome(outcome)
+    _say_outcome(outcome, verdict)
     if estimate:
         say(f"\n{verdicts.population_summary(estimate)}")
     _say_risks(outcome.audit)
@@ -108,7 +112,12 @@ def _search(args: argparse.Namespace) -> api.Release:
 
 def _apply(args: argparse.Namespace) -> None:
     _check_outputs(args, args.table, args.recipe)
-    _deliver(args, lambda args: api.apply_recipe(options.read_or_stream(args)[0], args.recipe))
+    _deliver(args, _follow_recipe)
+
+
+def _follow_recipe(args: argparse.Namespace) -> api.Release:
+    opened, table = options.read_or_stream(args)
+    return api.apply_recipe(opened, args.recipe, keep=options.split(args.keep, table.names))
 
 
 def _check_outputs(args: argparse.Namespace, *inputs: str) -> None:
@@ -132,26 +141,32 @@ def _deliver(args: argparse.Namespace, make: Callable[[argparse.Namespace], api.
         release.save_report(args.report)
     if args.save_recipe:
         release.save_recipe(args.save_recipe)
+    outcome = release._outcome
+    notes = options.noted(outcome.study.sample).notes
+    for name, reason in release.withheld.items():
+        tell(f"Withheld {name}: {reason}")
+    if release.withheld:
+        tell("To release such a column all the same, name it with --keep.")
     tell(f"Wrote {args.out}.")
     if args.json:
-        say_json(release.to_dict())
+        say_json(release.to_dict() | {"notes": notes})
     else:
-        _say_outcome(release._outcome)
+        _say_outcome(outcome, verdicts.release_verdict(outcome))
         _say_risks(release.audit)
-        if "recipe" not in args:
-            say(f"\n{verdicts.search_summary(release._outcome)}")
+        say(f"\n{verdicts.search_summary(outcome, by_recipe='recipe' in args)}")
 
 
-def _say_outcome(outcome: Outcome) -> None:
-    verdict, study = verdicts.table_verdict(outcome), outcome.study
-    say(f"{verdict.sentence}\n{verdict.detail}")
+def _say_outcome(outcome: Outcome, verdict: verdicts.Verdict) -> None:
+    study, withheld = outcome.study, outcome.audit.withheld
+    say(f"{verdict.sentence}\n{verdict.detail}\n{verdicts.uniqueness(outcome.audit)}")
     say_pairs(verdicts.figures(outcome.audit).items())
     levels = {name: level for name, level in (outcome.column_levels or {}).items() if level}
     say_pairs(
         (
             name,
             verdicts.ROLE_NAMES[role].lower()
-            + (f", {study.hierarchy(name).levels[levels[name]].name}" if name in levels else ""),
+            + (f", {study.hierarchy(name).levels[levels[name]].name}" if name in levels else "")
+            + (f", withheld. {withheld[name]}" if name in withheld else ""),
         )
         for name, role in study.roles.by_column.items()
     )

@@ -11,10 +11,10 @@ from privcore.dp.rows import NOWHERE, Rows, numbers_in
 from privcore.dp.schema import Bounds, Schema, matching_key, plain
 from privcore.errors import BadInput
 from privcore.phrases import listed
+from privcore.tables.headers import header_concept, header_has, header_numbers_people
 from privcore.tables.kinds import kind_of
-from privcore.tables.lexicon import Kind, Role, header_concept, header_has, header_numbers_people
-from privcore.tables.roles.assignment import assign_roles, repeated_identifiers
-from privcore.tables.roles.suggestions import suggest
+from privcore.tables.lexicon import Kind, Role
+from privcore.tables.roles.suggestions import repeating, suggest
 from privcore.tables.table import Column, Table
 
 _MOST_DRAFTED = 50
@@ -88,8 +88,7 @@ def draft(column: Column) -> Draft:
 def cautions(table: Table, schema: Schema) -> list[str]:
     """For the steward's eyes only: where the declarations do not fit the rows."""
     found = []
-    suggestions = suggest(table)
-    repeats = repeated_identifiers(table, assign_roles(table, suggestions), suggestions)
+    repeats = repeating(suggest(table))
     if repeats and schema.person is None:
         found.append(f"{next(iter(repeats))} repeats. Make it the person column to protect people.")
     rows = Rows(schema, len(table), table.__getitem__)

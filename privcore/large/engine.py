@@ -7,12 +7,10 @@ from typing import Protocol
 import pyarrow as pa
 
 from privcore.errors import BadInput
+from privcore.large.survey import Survey
 from privcore.tables.table import Table
 
-SAMPLE_ROWS = 20_000
 MAX_COMBINATIONS = 3_000_000
-# What `tidy_text` strips from the ends of a cell, for columns that pass through uncounted.
-SPACES = " \t\r\n\u00a0\u3000\u200b\ufeff"
 
 
 @dataclass(frozen=True)
@@ -43,25 +41,32 @@ class Rewrite:
 class Engine(Protocol):
     @property
     def sample(self) -> Table:
-        """The first rows, from which roles are suggested."""
+        """The first rows. They may suggest roles, but they clear no column."""
+
+    def survey(self, likely_keys: Sequence[str] = ()) -> Survey:
+        """Every column's values, from all rows."""
 
     def count(self, keys: Keys) -> pa.Table:
         """The keys' distinct combinations, with their rows in a last column."""
+
+    def unique_rows(self, rewrite: Rewrite) -> int:
+        """How many rows of a release are unique on all its columns."""
+
+
+class TooManyCombinations(BadInput):
+    pass
 
 
 def checked_counts(counted: pa.Table) -> pa.Table:
     """Refuses too many combinations. Sorts them, as engines return groups in any order."""
     if len(counted) > MAX_COMBINATIONS:
-        raise too_many_combinations()
+        raise TooManyCombinations(
+            f"The checked columns have over {MAX_COMBINATIONS:,} combinations, which would not fit "
+            "in memory. Start from a coarser level, as with --generalize birthday=date:year, "
+            "check fewer sensitive columns at once, or count --by-rows if there are that many "
+            "people."
+        )
     return counted.sort_by([(name, "ascending") for name in counted.column_names[:-1]])
-
-
-def too_many_combinations() -> BadInput:
-    return BadInput(
-        f"The checked columns have over {MAX_COMBINATIONS:,} combinations, which would not fit in "
-        "memory. Start from a coarser level, as with --generalize birthday=date:year, or check "
-        "fewer sensitive columns at once."
-    )
 
 
 def recount(counted: pa.Table) -> dict[tuple[str, ...], int]:

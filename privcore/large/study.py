@@ -1,9 +1,8 @@
 """A study whose rows stay in an engine. Its table has one weighted row for each combination."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -12,23 +11,26 @@ from privcore.anonymity.grouping import Groups
 from privcore.anonymity.hierarchy import Hierarchy
 from privcore.anonymity.outcome import Outcome
 from privcore.anonymity.study import Study
-from privcore.errors import BadInput
 from privcore.large.engine import Engine, Keys, Rewrite
-from privcore.tables.read.reading import ReadOptions, typed_table
+from privcore.large.survey import Survey
+from privcore.tables.cells import tidy
 from privcore.tables.read.typed import arrow_column
 from privcore.tables.roles.assignment import Roles
-from privcore.tables.roles.suggestions import Suggestion
+from privcore.tables.roles.suggestion import Suggestion
 from privcore.tables.table import Column, Table
 
 
-def _weighted(counted: pa.Table, names: list[str], options: ReadOptions) -> Table:
-    """Distinct values are tidied by the same code as in a table that is loaded."""
-    columns = [
-        arrow_column(name, cells) for name, cells in zip(names, counted.columns, strict=False)
-    ]
+def _weighted(counted: pa.Table, names: Sequence[str], survey: Survey) -> Table:
+    """Distinct values are tidied and respelled by the same code as in a table that is loaded."""
     weights = counted.columns[-1].to_numpy()
-    tidied = typed_table([replace(column, weights=weights) for column in columns], options)
-    return Table(tuple(replace(column, weights=weights) for column in tidied.columns))
+    columns = map(arrow_column, names, counted.columns)
+    return Table(tuple(replace(survey.respell(tidy(c)), weights=weights) for c in columns))
+
+
+def key_names(roles: Roles) -> list[str]:
+    """The columns that an engine counts. With nothing to check, any one gives the total."""
+    checked = [*roles.quasi, *roles.sensitive, *filter(None, [roles.person])]
+    return list(dict.fromkeys(checked or [*roles.released, *roles.by_column][:1]))
 
 
 class CountedStudy(Study):
@@ -39,19 +41,13 @@ class CountedStudy(Study):
         engine: Engine,
         roles: Roles,
         suggestions: Mapping[str, Suggestion],
-        options: ReadOptions,
         starts: Mapping[str, "Start"] | None = None,
     ) -> None:
-        starts = starts or {}
-        names = [*roles.quasi, *roles.sensitive, *filter(None, [roles.person])]
-        if not names:
-            raise BadInput(
-                "No column is marked as a quasi-identifier. Mark what outsiders could know."
-            )
-        self.engine, self.options = engine, options
+        starts, names, survey = starts or {}, key_names(roles), engine.survey()
+        self.engine = engine
         self.keys = Keys(names, {name: start.merges for name, start in starts.items()})
         self.counted = engine.count(self.keys)
-        table = _weighted(self.counted, names, options)
+        table = _weighted(self.counted, names, survey)
         columns = (
             starts[name].column(self.counted.column(n)) if name in starts else table[name]
             for n, name in enumerate(names)
@@ -59,21 +55,21 @@ class CountedStudy(Study):
         super().__init__(
             Table(tuple(replace(c, weights=table.weights) for c in columns)), roles, suggestions
         )
-        self.sample = engine.sample
+        self.sample = survey.sample
         self._hierarchies |= {name: start.hierarchy for name, start in starts.items()}
 
-    def with_roles(self, roles: Roles) -> Study:
-        return CountedStudy(self.engine, roles, self.suggestions, self.options)
+    def _counted_anew(self, roles: Roles) -> Study:
+        return CountedStudy(self.engine, roles, self.suggestions)
 
-    @cached_property
-    def warnings(self) -> tuple[str, ...]:
-        if len(self.sample) >= self.rows:
-            return super().warnings
-        sampled = (
-            "Roles, repeated identifiers and free text were judged from the first "
-            f"{len(self.sample):,} rows."
-        )
-        return (*super().warnings, sampled)
+    def values(self, name: str) -> Column:
+        return self.table[name] if name in self.table.names else self.engine.survey().values[name]
+
+    def count_unique(self, outcome: Outcome) -> Outcome:
+        """The outcome with its unique rows, which takes a pass if ordinary columns go out."""
+        if outcome.audit.unique_rows_all_columns is not None:
+            return outcome
+        unique = self.engine.unique_rows(self.rewrite(outcome)) if outcome.audit.rows else 0
+        return replace(outcome, counted_unique=unique)
 
     def rewrite(self, outcome: Outcome) -> Rewrite:
         rows = outcome.kept_rows
@@ -89,16 +85,15 @@ class CountedStudy(Study):
             *(column.cells() for column in shown.columns), counts, strict=True
         ):
             expected[tuple(values)] += count
-        kept = [name for name in self.roles.by_column if name not in self.roles.identifiers]
-        return Rewrite(self.keys, mapping, kept, expected)
+        return Rewrite(self.keys, mapping, self.roles.released, expected)
 
 
 class Start:
     """One column's own counts, so that it can be coarsened before the columns are combined."""
 
-    def __init__(self, engine: Engine, name: str, options: ReadOptions) -> None:
+    def __init__(self, engine: Engine, name: str) -> None:
         self._counted = engine.count(Keys([name], {}))
-        self.values: Column = _weighted(self._counted, [name], options)[name]
+        self.values: Column = _weighted(self._counted, [name], engine.survey())[name]
 
     def at(self, hierarchy: Hierarchy, level: int) -> "Start":
         """Let one value stand in for all that share its label."""

@@ -4,6 +4,8 @@ GLOSSARY = {
     "Rows": "Records in the table.",
     "Classes": "Groups of rows that agree on every quasi-identifier, and so look alike.",
     "Unique rows": "Rows alone in their class: an outsider who knows the values finds the person.",
+    "Unique on all columns": "Rows that no other row equals on every released column. Someone who "
+    "knows a person's unchecked values too can find them.",
     "k": "The size of the smallest class. Everyone hides among at least k.",
     "Target k": "The smallest class you accept: 3 is a common floor, 5 to 10 suits sensitive data.",
     "Average risk": "The chance of picking the right row for a person, averaged over all rows.",

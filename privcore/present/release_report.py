@@ -1,6 +1,7 @@
 """The report to file with a release. It holds counts and released labels, never a row."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -19,6 +20,7 @@ _MOST_LABELS = 12
 def release_report(outcome: Outcome, export: Proof, source: str, *more: str) -> str:
     """`more` are further sections, as HTML."""
     study = outcome.study
+    outcome = replace(outcome, counted_unique=export.audit.unique_rows_all_columns)
     original = Outcome(study, {}, outcome.protection)
     before, after = verdicts.figures(original.audit), verdicts.figures(export.audit)
     before["Information lost"], after["Information lost"] = "0%", text.percent(outcome.loss)
@@ -30,11 +32,15 @@ def release_report(outcome: Outcome, export: Proof, source: str, *more: str) -> 
     return document.page(
         "Release report",
         source,
-        document.verdict(verdicts.table_verdict(outcome)),
+        document.verdict(verdicts.release_verdict(outcome)),
+        document.paragraph(verdicts.uniqueness(export.audit)),
         document.heading("Before and after"),
         document.table(
             ["Figure", "Before", "After", "Meaning"],
-            ([name, before[name], after[name], GLOSSARY[name]] for name in after),
+            (
+                [name, before.get(name, "not counted"), after[name], GLOSSARY[name]]
+                for name in after
+            ),
         ),
         document.paragraph(
             f'{sized} "After" was counted from the exported {export.file_format} file, whose rows '
@@ -42,6 +48,11 @@ def release_report(outcome: Outcome, export: Proof, source: str, *more: str) -> 
         ),
         document.side_by_side(_sizes("before", original), _sizes("after", outcome)),
         document.heading("What was done to each column"),
+        document.paragraph(
+            "The roles were confirmed."
+            if study.roles.confirmed
+            else "The roles are privcore's suggestions, and nobody has confirmed them."
+        ),
         document.table(
             ["Column", "Role", "Treatment"],
             (
@@ -67,6 +78,8 @@ def _sizes(when: str, outcome: Outcome) -> str:
 
 def _treatment(outcome: Outcome, name: str) -> str:
     role = outcome.study.roles.by_column[name]
+    if reason := outcome.study.roles.withheld.get(name):
+        return f"dropped. {reason}"
     if role is not Role.QUASI:
         return "dropped" if role is Role.IDENTIFIER else "released as it is"
     levels, level = outcome.study.hierarchy(name).levels, outcome.levels.get(name, 0)

@@ -1,6 +1,7 @@
 """Plain sentences about a table's risk, shared by the pages, the command line and the report."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from privcore.anonymity.audit import Audit
@@ -11,6 +12,7 @@ from privcore.anonymity.population import PopulationUniques
 from privcore.phrases import counted, listed
 from privcore.present.text import percent, shorten, value
 from privcore.tables.lexicon import Role
+from privcore.tables.roles.suggestion import Ground
 
 # "open" is for a search that found nothing, where that proves nothing.
 Tone = Literal["risk", "caution", "open", "met"]
@@ -35,8 +37,18 @@ class Verdict:
 
 
 def table_verdict(outcome: Outcome) -> Verdict:
-    audit, study = outcome.audit, outcome.study
-    if not study.roles.quasi:
+    """The verdict on a table as it stands, with its identifiers still in it."""
+    return _verdict(outcome, outcome.study.roles.identifiers if outcome.is_original else ())
+
+
+def release_verdict(outcome: Outcome) -> Verdict:
+    """The verdict on a release, wherever it is shown."""
+    return _verdict(outcome, ())
+
+
+def _verdict(outcome: Outcome, identifiers: Sequence[str]) -> Verdict:
+    audit, roles = outcome.audit, outcome.study.roles
+    if not roles.quasi:
         return Verdict(
             "caution",
             "Nothing was checked, because no column is marked as a quasi-identifier.",
@@ -44,75 +56,116 @@ def table_verdict(outcome: Outcome) -> Verdict:
         )
     if not audit.rows:
         return Verdict("risk", "No row would be left.", "Generalize further, or lower the target.")
-    noun = "rows" if study.repeats and audit.person is None else "people"
-    whole, known = f"{audit.people:,} {noun}", listed(study.roles.quasi, 8)
+    said = _missed(outcome, identifiers) or _reached(outcome, identifiers)
+    people = f" Rows repeat people, so groups count each {roles.person} once."
+    repeated = roles.person and audit.people < audit.rows
+    return replace(said, detail=said.detail + people) if repeated else said
+
+
+def _everyone(outcome: Outcome) -> str:
+    by_rows = outcome.study.repeats and outcome.audit.person is None
+    return counted(outcome.audit.people, *(("row", "rows") if by_rows else ("person", "people")))
+
+
+def _missed(outcome: Outcome, identifiers: Sequence[str]) -> Verdict | None:
+    audit, study = outcome.audit, outcome.study
+    whole, known = _everyone(outcome), listed(study.roles.quasi, 8)
     target = f"the target of {outcome.protection}"
-    named = _identifiers_note(outcome)
-    if audit.unique_people and audit.target_k > 1:
-        sentence = f"{audit.unique_people:,} of {whole} can be picked out by {known}."
-        small = f"{audit.people_at_risk:,} are in groups of fewer than {audit.target_k:,}"
-        return Verdict("risk", sentence, f"{small}, so the table misses {target}. {named}".strip())
-    if audit.people_at_risk:
-        sentence = (
-            f"{audit.people_at_risk:,} of {whole} can be narrowed down to a group of fewer than "
-            f"{audit.target_k:,} by {known}."
-        )
-        detail = f"Nobody is unique, but k is {audit.k:,}, which misses {target}. {named}"
-        return Verdict("risk", sentence, detail.strip())
-    if not outcome.meets_target:
-        sentence = (
-            f"{counted(outcome.failing_rows, 'row')} would give away too much about "
-            f"{listed(study.roles.sensitive)}."
-        )
-        return Verdict("risk", sentence, f"k is {audit.k:,}, but the table misses {target}.")
-    if audit.unique_people:
-        sentence = f"{audit.unique_people:,} of {whole} can be picked out by {known}."
-        return Verdict("risk", sentence, "A target of k = 1 protects nobody; 3 is a common floor.")
-    return _reached(
-        outcome, f"Each of the {whole} is in a group of at least {audit.k:,} on {known}."
+    named = f" That is after removing {listed(identifiers)}, which is not enough." * bool(
+        identifiers
     )
+    if audit.unique_people:
+        small = f"{audit.people_at_risk:,} are in groups of fewer than {audit.target_k:,}"
+        return Verdict(
+            "risk",
+            f"{audit.unique_people:,} of {whole} can be picked out by {known}.",
+            f"{small}, so the table misses {target}.{named}"
+            if audit.target_k > 1
+            else "A target of k = 1 protects nobody; 3 is a common floor.",
+        )
+    if audit.people_at_risk:
+        return Verdict(
+            "risk",
+            f"{audit.people_at_risk:,} of {whole} can be narrowed down to a group of fewer than "
+            f"{audit.target_k:,} by {known}.",
+            f"Nobody is unique, but k is {audit.k:,}, which misses {target}.{named}",
+        )
+    if outcome.over_limit:
+        return Verdict(
+            "risk",
+            f"{outcome.suppressed_rows:,} of {study.rows:,} rows "
+            f"({percent(outcome.suppressed_rows / study.rows)}) would be left out, over the limit "
+            f"of {percent(outcome.protection.suppress)}.",
+            "What remains may mislead. Choose coarser levels, search again, or raise the limit.",
+        )
+    if not outcome.meets_target:
+        return Verdict(
+            "risk",
+            f"{counted(outcome.failing_rows, 'row')} would give away too much about "
+            f"{listed(study.roles.sensitive)}.",
+            f"k is {audit.k:,}, but the table misses {target}.",
+        )
+    return None
 
 
-def _identifiers_note(outcome: Outcome) -> str:
-    identifiers = outcome.study.roles.identifiers
-    if not identifiers or not outcome.is_original:
-        return ""
-    return f"That is after removing {listed(identifiers)}, which is not enough."
-
-
-def _reached(outcome: Outcome, sentence: str) -> Verdict:
+def _reached(outcome: Outcome, identifiers: Sequence[str]) -> Verdict:
     audit, roles = outcome.audit, outcome.study.roles
     meets = f"This meets the target of {outcome.protection}"
+    if not roles.confirmed:
+        meets += " if the suggested roles are right"
     if outcome.suppressed_rows:
         meets += f", with {counted(outcome.suppressed_rows, 'row')} left out"
     buts = list(audit.doubts)
-    if outcome.is_original and roles.identifiers:
-        buts.append(f"the file itself still identifies people by {listed(roles.identifiers)}")
+    if naming := [
+        name for name in identifiers if outcome.study.suggestions[name].ground is not Ground.UNCLEAR
+    ]:
+        buts.append(f"the file itself still identifies people by {listed(naming)}")
+    if ordinary := roles.having(Role.ORDINARY):
+        if audit.unique_rows_all_columns is None:
+            buts.append(f"{listed(ordinary)} may make rows unique, and will be counted on writing")
+        elif 2 * audit.unique_rows_all_columns > audit.rows:
+            buts.append("most rows are unique once the unchecked columns are known")
     if uniform := [name for name, column in audit.sensitive.items() if column.uniform_classes]:
-        buts.append(f"in some groups everyone has the same {listed(uniform)}")
-    if buts:
-        return Verdict("caution", sentence, f"{meets}, but {'; and '.join(buts)}.")
-    return Verdict("met", sentence, f"{meets}.")
+        buts.append(f"in some groups the known values of {listed(uniform, 4)} are all the same")
+    detail = (
+        f"Each of the {_everyone(outcome)} is in a group of at least {audit.k:,} on "
+        f"{listed(roles.quasi, 8)}."
+    )
+    detail += "".join(f" Also, {but}." for but in buts[1:])
+    sentence = f"{meets}, but {buts[0]}." if buts else f"{meets}."
+    return Verdict("met" if roles.confirmed and not buts else "caution", sentence, detail)
+
+
+def uniqueness(audit: Audit) -> str:
+    """What k leaves open, to be shown beside the verdict."""
+    if audit.unique_rows_all_columns is None or not audit.rows:
+        return ""
+    return (
+        f"Unique on all released columns: {audit.unique_rows_all_columns:,} of "
+        f"{counted(audit.rows, 'row')}."
+    )
 
 
 def remaining_risks(audit: Audit) -> list[str]:
     risks = [
         f"In {counted(column.uniform_classes, 'class', 'classes')} "
-        f"({counted(column.uniform_rows, 'row')}), everyone has the same {name}: knowing the "
-        "class is enough to learn it."
+        f"({counted(column.uniform_rows, 'row')}), the known values of {name} are all the "
+        "same: knowing the class is enough to guess it."
         for name, column in audit.sensitive.items()
         if column.uniform_classes
     ]
     return [*risks, *audit.warnings, ONE_LAYER]
 
 
-def search_summary(outcome: Outcome) -> str:
+def search_summary(outcome: Outcome, *, by_recipe: bool = False) -> str:
     kept = f"keeps {percent(1 - outcome.loss)} of the information in the quasi-identifiers"
     left_out = (
         f"leaves out {counted(outcome.suppressed_rows, 'row')}"
         if outcome.suppressed_rows
         else "every row"
     )
+    if by_recipe:
+        return f"The recipe was applied: it {kept} and {left_out}."
     if outcome.is_local:
         return (
             f"Local recoding {kept} and {left_out}. The price is mixed levels within a column, "
@@ -173,6 +226,8 @@ def figures(audit: Audit) -> dict[str, str]:
         "Average risk": percent(audit.average_risk),
         "Rows at risk": f"{audit.rows_at_risk:,}",
     }
+    if audit.unique_rows_all_columns is not None:
+        shown["Unique on all columns"] = f"{audit.unique_rows_all_columns:,}"
     if audit.l is not None and audit.t is not None:
         shown |= {"l": f"{audit.l:,}", "t": f"{audit.t:.3f}"}
     return shown

@@ -1,6 +1,7 @@
 """One cell as text, whatever type the file or frame stored it in."""
 
 import datetime as dt
+import json
 import math
 import re
 import unicodedata
@@ -9,6 +10,8 @@ from decimal import Decimal
 import numpy as np
 
 from privcore.tables.table import BLANK, Column
+
+NESTED_TYPES = (list, tuple, dict, set, frozenset, np.ndarray)
 
 _INVISIBLE = re.compile("[\x00\x1a\u200b\u2060\ufeff\u200e\u200f\u202a-\u202e]")
 _ODD_SPACE = re.compile("[\u00a0\u2007\u2009\u202f\u3000]")
@@ -30,6 +33,10 @@ def cell_text(value: object) -> str:
         return value.isoformat(" ").removesuffix(" 00:00:00")
     if isinstance(value, bytes):
         return value.decode("utf-8", "backslashreplace")
+    if isinstance(value, np.ndarray | set | frozenset):
+        value = list(value)
+    if isinstance(value, NESTED_TYPES):
+        return json.dumps(value, ensure_ascii=False, default=cell_text, skipkeys=True)
     return str(value)
 
 

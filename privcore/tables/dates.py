@@ -27,7 +27,7 @@ _UNMISTAKABLE = [
 ]
 _NUMBER_LIKE = [
     re.compile(r"(?P<y>(?:19|20)\d\d)(?P<m>\d\d)(?P<d>\d\d)?"),
-    re.compile(r"(?P<y>(?:19|20)\d\d)\.(?P<m>\d\d)"),
+    re.compile(r"(?P<y>(?:19|20)\d\d)\.(?P<m>\d\d|[2-9])"),
 ]
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4})")
 _YEAR_ONLY = re.compile(r"((?:19|20)\d\d)(?:\.1|年)?")  # Excel turns 1990.10 into 1990.1.

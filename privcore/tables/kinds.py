@@ -3,7 +3,8 @@
 import re
 
 from privcore.tables.dates import parse_date
-from privcore.tables.lexicon import Kind, header_concept, header_has, words
+from privcore.tables.headers import header_concept, header_has, is_opaque, numbered_thing
+from privcore.tables.lexicon import Kind, value_pattern
 from privcore.tables.numbers import parse_number, parse_quantity, usual_unit
 from privcore.tables.recognizers import is_coordinate, is_postcode
 from privcore.tables.table import Column
@@ -24,8 +25,9 @@ def kind_of(column: Column) -> Kind:
     if column.mostly(lambda v: parse_quantity(v, unit) is not None, 0.6):
         if named in (Kind.AGE, Kind.COORDINATE):
             return named
-        if not _numbers_are_codes(column, vague_header=concept is None):
-            return Kind.COORDINATE if not concept and column.mostly(is_coordinate) else Kind.NUMBER
+        opaque = not concept and is_opaque(column.name)
+        if not _numbers_are_codes(column, vague_header=opaque):
+            return Kind.COORDINATE if opaque and column.mostly(is_coordinate) else Kind.NUMBER
     if column.mostly(is_coordinate):
         return Kind.COORDINATE
     coded = column.mostly(lambda v: _CODE.fullmatch(v) and not _RANGE.fullmatch(v))
@@ -36,16 +38,15 @@ def _numbers_are_codes(column: Column, *, vague_header: bool) -> bool:
     sample = column.sample()
     if any(re.fullmatch(r"0[0-9]{2,}", value) for value in sample):
         return True
-    counts_something = header_has(column.name, ("of",))  # As in "number of rooms".
-    if header_has(column.name, words("number_words")) and not counts_something:
-        return any(len(value) > 2 for value in sample)
+    if numbered_thing(column.name) is not None:
+        return any(len(value) > 2 and "." not in value for value in sample)
     one_length = len(set(map(len, sample))) == 1
     return vague_header and one_length and column.mostly(is_postcode)
 
 
 def is_ordered(column: Column) -> bool:
     """Whether a column holds amounts, whose values can be near to or far from each other."""
-    known = [value for value in column.values if not is_missing(value)]
+    known = [value for value in column.values if not says_nothing(value)]
     if not known or any(parse_number(value) is None for value in known):
         return False
     concept = header_concept(column.name)
@@ -56,4 +57,11 @@ def is_ordered(column: Column) -> bool:
 
 
 def is_missing(value: str) -> bool:
-    return not value or value.casefold() in words("missing")
+    return not value or bool(value_pattern("missing").fullmatch(value))
+
+
+def says_nothing(value: str) -> bool:
+    """Whether a value is missing, or an answer such as "Prefer not to say"."""
+    if value[:1].isdigit():
+        return False
+    return is_missing(value) or bool(value_pattern("no_answer").fullmatch(value))

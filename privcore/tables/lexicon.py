@@ -1,15 +1,15 @@
-"""What headers mean, from the word lists in data/lexicons."""
+"""The concepts that a column can hold and the words for them, from data/lexicons."""
 
 import re
 import tomllib
-import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
 from typing import Any
 
 from privcore.resources import LEXICONS
+from privcore.tables.vocabulary import fold, has_han, public_list
 
 
 class Role(StrEnum):
@@ -32,11 +32,14 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True)
 class Concept:
+    """columns.toml explains the fields."""
+
     key: str
     says: str
     role: Role
     kind: Kind | None = None
     personal: bool = False
+    anywhere: bool = False
 
 
 @cache
@@ -50,7 +53,14 @@ def _split(entries: str) -> list[str]:
 
 @cache
 def words(name: str) -> frozenset[str]:
+    if name == "people":
+        return words("subjects") | words("other_people")
     return frozenset(_split(_load("words")[name]))
+
+
+@cache
+def abbreviations() -> dict[str, str]:
+    return dict(entry.split(" ", 1) for entry in words("abbreviations"))
 
 
 @cache
@@ -59,93 +69,40 @@ def layout_pattern(name: str) -> re.Pattern[str]:
 
 
 @cache
-def concept(key: str) -> Concept:
-    entry = _load("columns")[key]
-    kind = Kind(entry["kind"]) if "kind" in entry else None
-    return Concept(key, entry["says"], Role(entry["role"]), kind, entry.get("personal", False))
+def value_pattern(name: str) -> re.Pattern[str]:
+    return re.compile(_load("words")["values"][name])
 
 
 @cache
-def _phrases(field: str) -> dict[str, Concept]:
-    return {
-        (phrase if field == "values" else "".join(_tokens(phrase))): concept(key)
-        for key, entry in _load("columns").items()
-        for phrase in _split(entry.get(field, ""))
-    }
+def concept(key: str) -> Concept:
+    entry = _load("columns")[key]
+    kind = Kind(entry["kind"]) if "kind" in entry else None
+    flags = (entry.get(flag, False) for flag in ("personal", "anywhere"))
+    return Concept(key, entry["says"], Role(entry["role"]), kind, *flags)
 
 
-def _tokens(header: str) -> list[str]:
-    """Latin words, split at camelCase too, and single Chinese characters."""
-    header = unicodedata.normalize("NFKC", header[:120]).replace("'", "").replace("#", " no ")
-    header = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", header)
-    return re.findall(r"[\u3400-\u9fff]|[^\W\d_\u3400-\u9fff]+", header.casefold())
+def concept_phrases(field: str) -> Iterator[tuple[str, Concept]]:
+    for key, entry in _load("columns").items():
+        for phrase in _split(entry.get(field, "")):
+            yield phrase, concept(key)
 
 
-def _spans(tokens: list[str]) -> Iterator[tuple[int, int, str]]:
-    for start in range(len(tokens)):
-        for end in range(start + 1, min(start + 6, len(tokens)) + 1):
-            phrase = "".join(tokens[start:end])
-            yield start, end, phrase
-            if len(phrase) > 3 and phrase.endswith("s"):
-                yield start, end, phrase[:-1]
-
-
-def header_has(header: str, phrases: Iterable[str]) -> bool:
-    """Whether a header holds one of the phrases, alone or run together with a word for people."""
-    found = {phrase for _, _, phrase in _spans(_tokens(header))}
-    found |= {p[len(who) :] for p in found for who in words("people") if p.startswith(who)}
-    return not found.isdisjoint(phrases)
-
-
-def header_numbers_people(header: str) -> bool:
-    """Whether a header reads like "patient id" or 学生编号."""
-    whole = "".join(_tokens(header))
-    return any(
-        whole.endswith(who + number) or whole == number + who != "number" + who
-        for who in words("people")
-        if who in whole
-        for number in words("number_words")
-    )
-
-
-def header_concept(header: str, *, weak: bool = False) -> Concept | None:
-    """The concept that a header names. `weak` allows vague words such as "class"."""
-    tokens = _tokens(header)
-    if whole := _phrases("whole").get("".join(tokens)):
-        return whole
-    if found := _head_concept(tokens, _phrases("headers")):
-        return found
-    for ending, found in _phrases("endings").items():
-        if tokens and tokens[-1].endswith(ending):
-            return found
-    return _head_concept(tokens, _phrases("weak")) if weak else None
-
-
-def _head_concept(tokens: list[str], phrases: dict[str, Concept]) -> Concept | None:
-    matches = [(start, end, phrases[p]) for start, end, p in _spans(tokens) if p in phrases]
-    matches = [
-        (start, end, found)
-        for start, end, found in matches
-        if not any(s <= start and end <= e and e - s > end - start for s, e, _ in matches)
-    ]
-    if not matches:
-        return None
-    cut = next((n for n, token in enumerate(tokens) if token in words("prepositions")), len(tokens))
-    return max(
-        matches,
-        key=lambda m: (
-            m[2].role is Role.IDENTIFIER,
-            m[0] < cut,
-            m[2].key == "email",  # "Email address" is no street.
-            m[1],
-        ),
-    )[2]
-
-
-def header_kind(header: str) -> Kind | None:
-    found = header_concept(header)
-    return found.kind if found else None
+@cache
+def _value_phrases(field: str) -> dict[str, Concept]:
+    return dict(concept_phrases(field))
 
 
 def value_concept(value: str) -> Concept | None:
-    return _phrases("values").get(value.casefold())
+    """The concept that a cell gives away: as a whole, or by its last word."""
+    if len(value) > 60:
+        return None
+    text = " ".join(re.split(r"[\s_-]+", fold(value)))
+    if found := _value_phrases("values").get(text):
+        return found
+    if text in public_list("illnesses"):
+        return concept("health")
+    if has_han(text):
+        endings = [text[-size:] for size in (4, 3, 2, 1) if size < len(text)]
+    else:
+        endings = text.split()[1:][-1:]
+    return next(filter(None, map(_value_phrases("value_endings").get, endings)), None)

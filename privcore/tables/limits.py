@@ -8,6 +8,7 @@ MAX_UNPACKED_BYTES = 1024 * MEGABYTE
 MAX_COLUMNS = 2_000
 MAX_CELLS = 200_000_000
 MAX_SHEET_CELLS = 50_000_000  # The workbook reader holds empty cells too.
+_MOSTLY_EMPTY_CELLS = 4_000_000
 
 
 def check_file_size(size: int) -> None:
@@ -37,4 +38,13 @@ def check_shape(*, rows: int, columns: int, max_cells: int = MAX_CELLS) -> None:
         raise BadInput(
             f"The table spans {rows:,} rows by {columns:,} columns, over the limit of "
             f"{max_cells:,} cells. Remove stray cells, or columns you will not release."
+        )
+
+
+def check_sheet_span(*, rows: int, columns: int, filled: int) -> None:
+    check_shape(rows=rows, columns=columns, max_cells=MAX_SHEET_CELLS)
+    if rows * columns > max(_MOSTLY_EMPTY_CELLS, 200 * filled):
+        raise BadInput(
+            f"The sheet spans {rows:,} rows by {columns:,} columns, and nearly all of it is "
+            "empty. Press Ctrl+End in Excel, remove the stray cells there, and save it again."
         )

@@ -1,11 +1,17 @@
 """Tell whose row is whose."""
 
-from privcore.tables.kinds import is_missing
+from privcore.tables.kinds import says_nothing
 from privcore.tables.table import BLANK, Column, Ints, encode
 
 
 def person_codes(column: Column) -> tuple[int, Ints]:
     """How many codes there are, and each row's; 0 is a blank. An ID typed in two ways is one."""
-    ids = (BLANK if is_missing(v) else "".join(v.casefold().split()) for v in column.values)
-    distinct, codes = encode([BLANK, *ids])
+    distinct, codes = encode([BLANK, *map(_person, column.values)])
     return len(distinct), codes[1:][column.codes]
+
+
+def _person(text: str) -> str:
+    """Saving through Excel drops leading zeros, so 00123 and 123 may well be one person."""
+    if text.isdigit():
+        return text.lstrip("0") or "0"
+    return BLANK if says_nothing(text) else "".join(text.casefold().split())

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from enum import Enum
 from functools import cached_property
 from typing import Any, TypeAlias
 
@@ -30,6 +31,13 @@ def encode(texts: Iterable[str]) -> tuple[tuple[str, ...], Ints]:
     return tuple(seen), codes
 
 
+class Storage(Enum):
+    """How a file held a column, where that is a reason to withhold it."""
+
+    HIDDEN = "hidden"
+    NESTED = "nested"
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Column:
     """Row i holds `values[codes[i]]`. Values are distinct, and each is in use."""
@@ -37,9 +45,10 @@ class Column:
     name: str
     values: tuple[str, ...]
     codes: Ints
-    weights: Ints | None = (
-        None  # In a table of counted combinations, the rows that each stands for.
-    )
+    # In a table of counted combinations, the rows that each stands for.
+    weights: Ints | None = None
+    storage: Storage | None = None
+    alias: str = ""  # The file's own short name, where a label under it names the column.
 
     @classmethod
     def of(cls, name: str, cells: Iterable[str]) -> "Column":
@@ -60,8 +69,9 @@ class Column:
         return self.rows_with(BLANK) ^ True
 
     def rows_with(self, value: str) -> Mask:
-        code = self.values.index(value) if value in self.values else -1
-        return np.equal(self.codes, code)
+        if value not in self.values:
+            return np.zeros(len(self.codes), dtype=bool)
+        return np.equal(self.codes, self.values.index(value))
 
     def matches(self, pattern: str) -> Mask:
         """Which distinct values hold an RE2 pattern."""
@@ -91,13 +101,14 @@ class Column:
     def relabel(self, labels: Iterable[str]) -> "Column":
         """Give each distinct value a new text; values that get the same text merge."""
         values, merged = encode(labels)
-        return Column(self.name, values, merged[self.codes], self.weights)
+        return replace(self, values=values, codes=merged[self.codes])
 
     def take(self, rows: Ints) -> "Column":
         codes = self.codes[rows]
         used = np.bincount(codes, minlength=len(self.values)) > 0
         values = tuple(self.values[code] for code in np.flatnonzero(used).tolist())
-        return Column(self.name, values, (np.cumsum(used, dtype=np.int32) - 1)[codes])
+        codes = (np.cumsum(used, dtype=np.int32) - 1)[codes]
+        return replace(self, values=values, codes=codes, weights=None)
 
     def renamed(self, name: str) -> "Column":
         return replace(self, name=name)
@@ -135,7 +146,8 @@ class Table:
         return self.columns[0].weights if self.columns else None
 
     def resolve(self, name: str) -> str:
-        return resolve_name(name, self.names)
+        aliases = {c.alias: c.name for c in self.columns if c.alias and c.alias not in self.names}
+        return aliases.get(name) or resolve_name(name, self.names)
 
     def take(self, rows: Ints) -> "Table":
         return Table(tuple(column.take(rows) for column in self.columns))

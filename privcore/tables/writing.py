@@ -6,6 +6,7 @@ import os
 import re
 import secrets
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Literal, get_args
 
@@ -17,7 +18,8 @@ from python_calamine import CalamineWorkbook
 
 from privcore.errors import BadInput
 from privcore.tables.cells import cell_text
-from privcore.tables.lexicon import Kind, header_kind
+from privcore.tables.headers import header_kind
+from privcore.tables.lexicon import Kind
 from privcore.tables.numbers import PLAIN_NUMBER
 from privcore.tables.read.typed import parquet_columns
 from privcore.tables.table import BLANK, Column, Table
@@ -26,6 +28,7 @@ Format = Literal["csv", "xlsx", "parquet"]
 FORMATS: tuple[Format, ...] = get_args(Format)
 
 _FORMULA_STARTS = tuple("=+-@\t\r＝＋－＠")
+_NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
 _XLSX_ROWS = 1_048_575
 _XLSX_CELL_LENGTH = 32_767
 
@@ -75,13 +78,16 @@ def read_written(data: bytes, file_format: Format) -> list[Column]:
     return [Column.from_arrow(*pair) for pair in zip(read.column_names, read.columns, strict=True)]
 
 
-def _csv(table: Table) -> bytes:
-    def field(text: str) -> str:
-        text = inert(text)
-        # Any separator is quoted, as some locales split on semicolons or tabs.
-        plain = not re.search(r'[",;\t\r\n]', text) and (text or len(table.columns) > 1)
-        return text if plain else '"' + text.replace('"', '""') + '"'
+def csv_field(text: str, *, alone: bool = False) -> str:
+    """A blank that is `alone` in its row is quoted, so that the row stays a row."""
+    text = inert(text)
+    # Any separator is quoted, as some locales split on semicolons or tabs.
+    plain = not _NEEDS_QUOTES.search(text) and (text or not alone)
+    return text if plain else '"' + text.replace('"', '""') + '"'
 
+
+def _csv(table: Table) -> bytes:
+    field = partial(csv_field, alone=len(table.columns) == 1)
     columns = [column.relabel(map(field, column.values)) for column in table.columns]
     out = io.BytesIO()
     out.write(codecs.BOM_UTF8 + ",".join(map(field, table.names)).encode() + b"\r\n")
@@ -141,12 +147,12 @@ def _parquet(table: Table) -> bytes:
 def save(path: str | os.PathLike[str], data: bytes) -> None:
     """Write a file whole or not at all."""
     target = Path(path)
-    partial = target.with_name(f".{secrets.token_hex(4)}.partial")
+    unfinished = target.with_name(f".{secrets.token_hex(4)}.partial")
     try:
-        partial.write_bytes(data)
-        partial.replace(target)
+        unfinished.write_bytes(data)
+        unfinished.replace(target)
     except OSError as error:
         raise BadInput(f'Cannot write "{path}": {error.strerror}. Choose another path.') from None
     finally:
         with suppress(OSError):
-            partial.unlink()
+            unfinished.unlink()

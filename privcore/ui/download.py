@@ -1,25 +1,27 @@
 """Download the release, its report and its recipe."""
 
+import time
 from collections.abc import Callable
-from functools import cache
 from pathlib import Path
 
 import streamlit as st
 
+from privcore.anonymity.outcome import Outcome
 from privcore.anonymity.recipe import Recipe
-from privcore.anonymity.release import Proof, check_exportable, export
-from privcore.errors import BadInput, PrivcoreError
+from privcore.anonymity.release import Export, Proof, check_exportable, export
+from privcore.errors import BadInput, PrivcoreError, Refused
 from privcore.phrases import listed
 from privcore.present import compliance_text
 from privcore.present.release_report import release_report
 from privcore.present.text import markdown
-from privcore.present.verdicts import ONE_LAYER, remaining_risks
+from privcore.present.verdicts import ONE_LAYER, release_verdict, remaining_risks, uniqueness
 from privcore.sources import write_large
-from privcore.tables.writing import FORMATS
+from privcore.tables.writing import FORMATS, Format
 from privcore.ui import table_check, widgets
 from privcore.ui.desk import Desk
 from privcore.ui.session import may_open_paths, workspace
 
+_SETTLING_SECONDS = 0.4
 _MIME_TYPES = {
     "csv": "text/csv",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
@@ -29,8 +31,9 @@ _MIME_TYPES = {
 
 def offer(desk: Desk) -> None:
     outcome = desk.outcome
-    safe = outcome.meets_target
-    if not safe and outcome.audit.rows:
+    if outcome.over_limit and outcome.audit.rows:
+        widgets.problem(release_verdict(outcome).sentence)
+    elif not outcome.meets_target and outcome.audit.rows:
         widgets.problem(
             f"This download misses the target of {outcome.protection} in {outcome.failing_rows:,} "
             "rows. Find the best release, generalize further, or leave those rows out."
@@ -52,28 +55,44 @@ def offer(desk: Desk) -> None:
         st.warning("**Risks that remain**\n" + "".join(f"\n- {markdown(risk)}" for risk in risks))
 
 
+def _is_safe(outcome: Outcome) -> bool:
+    return release_verdict(outcome).tone != "risk"
+
+
+def _on_screen(desk: Desk, offered: Outcome) -> Outcome:
+    """The release as it is once a click's other effects have arrived.
+
+    The click that downloads also commits a number that was being typed, and that comes a moment
+    later. A button that offered a safe file must not then hand out one that is not.
+    """
+    time.sleep(_SETTLING_SECONDS)
+    if _is_safe(offered) and not _is_safe(desk.outcome):
+        raise Refused("The release changed, and now misses its target. Read the page again.")
+    return desk.outcome
+
+
+def _exported(desk: Desk, outcome: Outcome, file_format: Format) -> Export:
+    """Written once for each format, on the first click, so that the report describes that file."""
+    return desk.remember(f"export:{file_format}", outcome, lambda: export(outcome, file_format))
+
+
 def _buttons(desk: Desk, sections: list[str]) -> None:
-    outcome, safe = desk.outcome, desk.outcome.meets_target
+    offered, safe = desk.outcome, _is_safe(desk.outcome)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         file_format = st.segmented_control(
             "Format", FORMATS, default="csv", required=True, key="format", persist_state="session"
         )
         try:
-            check_exportable(outcome, file_format)
+            check_exportable(offered, file_format)
         except PrivcoreError as error:
             widgets.problem(error)
             return
-        # Written on the first click, not at each move of the picker; the report describes it.
-        written = desk.remember(
-            "export", (outcome, file_format), lambda: cache(lambda: export(outcome, file_format))
-        )
-        stem = Path(desk.name).stem
-        name = f"{stem}-{'release' if safe else 'MISSES-TARGET'}.{file_format}"
-        store = workspace()
+        name, store = _file_name(desk, file_format), workspace()
 
         def release() -> bytes:
+            outcome = _on_screen(desk, offered)
             with store.recording("release", _logged(desk, name)):
-                return written().data
+                return _exported(desk, outcome, file_format).data
 
         st.download_button(
             "Download the release" if safe else "Download anyway",
@@ -85,22 +104,24 @@ def _buttons(desk: Desk, sections: list[str]) -> None:
             type="primary" if safe else "secondary",
             icon=":material/download:",
         )
-        _papers(desk, name, written, sections)
+        _papers(desk, name, lambda outcome: _exported(desk, outcome, file_format), sections)
+
+
+def _file_name(desk: Desk, file_format: Format) -> str:
+    ending = "release" if _is_safe(desk.outcome) else "MISSES-TARGET"
+    return f"{Path(desk.name).stem}-{ending}.{file_format}"
 
 
 def _logged(desk: Desk, name: str) -> str:
-    return (
-        f"{desk.name} → {name}, {desk.protection} "
-        f"{'met' if desk.outcome.meets_target else 'MISSED'}"
-    )
+    result = "met" if _is_safe(desk.outcome) else "MISSED"
+    unconfirmed = "" if desk.study.roles.confirmed else ", roles not confirmed"
+    return f"{desk.name} → {name}, {desk.protection} {result}{unconfirmed}"
 
 
 def _write_beside(desk: Desk, sections: list[str]) -> None:
     """A streamed file's release is too large for the browser too."""
     outcome, source = desk.outcome, Path(str(desk.data))
-    suggested = source.with_name(
-        f"{source.stem}-{'release' if outcome.meets_target else 'MISSES-TARGET'}.csv"
-    )
+    suggested = source.with_name(_file_name(desk, "csv"))
     with st.container(horizontal=True, vertical_alignment="bottom"), widgets.problems_shown():
         out = Path(
             st.text_input("Write the release to (.csv or .parquet)", str(suggested))
@@ -112,20 +133,22 @@ def _write_beside(desk: Desk, sections: list[str]) -> None:
                 desk.remember("written", (outcome, out), lambda: write_large(outcome, out))
         if desk.remembers("written", (outcome, out)):
             proof = desk.remember("written", (outcome, out), lambda: write_large(outcome, out))
-            st.markdown("Written, and audited again.")
-            _papers(desk, out.name, lambda: proof, sections)
+            st.markdown(f"Written, and audited again. {uniqueness(proof.audit)}")
+            _papers(desk, out.name, lambda _: proof, sections)
 
 
-def _papers(desk: Desk, name: str, written: Callable[[], Proof], sections: list[str]) -> None:
-    outcome, goal, stem, safe = (
-        desk.outcome,
-        desk.goal,
-        Path(desk.name).stem,
-        desk.outcome.meets_target,
-    )
+def _papers(
+    desk: Desk, name: str, written: Callable[[Outcome], Proof], sections: list[str]
+) -> None:
+    offered, stem = desk.outcome, Path(desk.name).stem
+
+    def report() -> str:
+        outcome = offered if desk.streamed else _on_screen(desk, offered)
+        return release_report(outcome, written(outcome), name, *sections)
+
     st.download_button(
         "Report",
-        lambda: release_report(outcome, written(), name, *sections),
+        report,
         f"{stem}-report.html",
         "text/html",
         key="report",
@@ -135,7 +158,7 @@ def _papers(desk: Desk, name: str, written: Callable[[], Proof], sections: list[
     )
     st.download_button(
         "Recipe",
-        lambda: Recipe.of(outcome, goal).to_json(),
+        lambda: Recipe.of(_on_screen(desk, offered), desk.goal).to_json(),
         f"{stem}-recipe.json",
         "application/json",
         key="recipe",
@@ -143,5 +166,5 @@ def _papers(desk: Desk, name: str, written: Callable[[], Proof], sections: list[
         "keep it in-house.",
         on_click="ignore",
         icon=":material/replay:",
-        disabled=not safe,
+        disabled=not _is_safe(offered),
     )

@@ -64,7 +64,8 @@ def find_best(desk: Desk) -> None:
                 desk.adopt(find(desk.study, desk.protection, goal, report))
                 st.rerun()
         if desk.found is desk.outcome:
-            st.markdown(f":material/check_circle: {verdicts.search_summary(desk.outcome)}")
+            summary = verdicts.search_summary(desk.outcome, by_recipe=desk.by_recipe)
+            st.markdown(f":material/check_circle: {summary}")
 
 
 def _sensitive_rules(desk: Desk) -> None:

@@ -10,7 +10,7 @@ from privcore.dp.schema import plain
 from privcore.present import privacy_text
 from privcore.present.glossary import GLOSSARY
 from privcore.present.text import markdown, value
-from privcore.tables.read.layout import name_columns
+from privcore.tables.read.header import name_columns
 from privcore.tables.read.reading import read_bytes
 from privcore.tables.table import Column, Table
 from privcore.tables.writing import write_table

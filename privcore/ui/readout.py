@@ -20,7 +20,8 @@ def target_k(desk: Desk) -> None:
 def headline_figures(desk: Desk) -> None:
     figures = verdicts.figures(desk.original.audit)
     with st.container(horizontal=True, vertical_alignment="center"):
-        widgets.metrics({name: value for name, value in figures.items() if name not in ("l", "t")})
+        elsewhere = ("l", "t", "Unique on all columns")
+        widgets.metrics({name: value for name, value in figures.items() if name not in elsewhere})
         target_k(desk)
 
 

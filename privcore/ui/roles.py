@@ -1,4 +1,4 @@
-"""The table in which a user confirms each column's role."""
+"""The step in which a user checks and confirms each column's role."""
 
 from dataclasses import replace
 from functools import partial
@@ -6,76 +6,124 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
+from privcore.phrases import counted
 from privcore.present.glossary import GLOSSARY
 from privcore.present.text import markdown, shorten
 from privcore.present.verdicts import ROLE_NAMES
 from privcore.tables.lexicon import Role
-from privcore.tables.roles.assignment import Roles
 from privcore.ui import widgets
 from privcore.ui.desk import Desk
 
 _ROLES = {name: role for role, name in ROLE_NAMES.items()}
+_BY_ROWS = "None: each row is a person"
 
 
-def edit_roles(desk: Desk) -> None:
+def confirm_roles(desk: Desk) -> None:
     for place, name in zip(st.columns(len(_ROLES)), _ROLES, strict=True):
         place.caption(f"**{name}.** {GLOSSARY[name]}")
+    _edit_roles(desk)
+    _bring_back(desk)
+    _choose_person(desk)
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        if desk.study.roles.confirmed:
+            st.markdown(":material/check_circle: You have confirmed these roles.", width="content")
+            widgets.page_link("anonymity", "Next: make a safe release", ":material/arrow_forward:")
+        else:
+            st.button("Confirm these roles", type="primary", on_click=desk.confirm_roles)
+            st.caption("Until you do, every verdict holds only if the suggestions are right.")
+
+
+def _edit_roles(desk: Desk) -> None:
     study = desk.study
+    names = sorted(study.sample.names, key=lambda name: study.suggestions[name].sure)
+    if unsure := sum(not study.suggestions[name].sure for name in names):
+        st.markdown(f"Look first at the **{counted(unsure, 'column')} marked Unsure**, at the top.")
     rows = []
-    for column in study.sample.columns:
-        role, suggested = study.roles.by_column[column.name], study.suggestions[column.name]
+    for name in names:
+        role, suggested = study.roles.by_column[name], study.suggestions[name]
         why = (
-            suggested.reason
+            f"{'' if suggested.sure else '⚠ Unsure. '}{suggested.reason}"
             if role is suggested.role
-            else f"Your choice. Suggested: {ROLE_NAMES[suggested.role].lower()}."
+            else f"Your choice. Suggested: {ROLE_NAMES[suggested.role].lower()}. {suggested.reason}"
         )
-        examples = ", ".join(shorten(value, 20) for value in column.values[:3] if value)
-        rows.append((column.name, ROLE_NAMES[role], why, examples))
-    key = desk.key("roles")
+        examples = [shorten(value, 20) for value in study.sample[name].values[:4] if value]
+        rows.append((name, ROLE_NAMES[role], why, ", ".join(examples[:3])))
+    key = desk.key(f"roles:{desk.role_resets}")
     st.data_editor(
         pd.DataFrame(rows, columns=["Column", "Role", "Why", "Examples"]),
         key=key,
-        on_change=partial(_apply_edits, desk, key),
+        on_change=partial(_apply_edits, desk, names, key),
         hide_index=True,
         height="content" if len(rows) <= 16 else 600,
         disabled=["Column", "Why", "Examples"],
         column_config={
+            "Column": st.column_config.Column(width=170),
             "Role": st.column_config.SelectboxColumn(
-                "Role (double-click to change)", options=list(_ROLES), required=True
-            )
+                "Role (double-click to change)", options=list(_ROLES), required=True, width=190
+            ),
+            "Why": st.column_config.Column(width=580),
         },
     )
 
 
-def _apply_edits(desk: Desk, key: str) -> None:
-    roles, names = desk.study.roles, desk.study.sample.names
+def _apply_edits(desk: Desk, names: list[str], key: str) -> None:
     edits = st.session_state[key]["edited_rows"].items()
-    changed = {names[int(row)]: _ROLES[edit["Role"]] for row, edit in edits if edit.get("Role")}
-    by_column = dict(roles.by_column) | changed
-    person = roles.person if by_column.get(roles.person or "") is Role.IDENTIFIER else None
+    chosen = {names[int(row)]: _ROLES[edit["Role"]] for row, edit in edits if edit.get("Role")}
     with widgets.problems_shown():
-        desk.set_roles(Roles(by_column, person))
+        desk.choose_roles(chosen)
 
 
-def choose_person(desk: Desk) -> None:
+def _bring_back(desk: Desk) -> None:
     study = desk.study
-    if not study.repeats and study.roles.person is None:
-        return
-    candidates = list(dict.fromkeys([*study.repeats, *study.roles.identifiers]))
-    with st.container(border=True):
-        st.markdown(
-            f"**Rows are not people.** {markdown(candidates[0])} repeats, so a class of five rows "
-            "could be one person five times."
+    withheld = [name for name, s in study.suggestions.items() if s.role is Role.IDENTIFIER]
+    kept = [name for name in withheld if name not in study.roles.identifiers]
+
+    def keep(names: list[str]) -> None:
+        desk.role_resets += 1  # Or the table would go on showing an earlier edit.
+        with widgets.problems_shown():
+            desk.choose_roles(
+                {
+                    name: Role.ORDINARY if name in names else Role.IDENTIFIER
+                    for name in set(names).symmetric_difference(kept)
+                }
+            )
+
+    if withheld:
+        st.pills(
+            "**Withheld from the release**, for the reasons above. Click a column to keep it.",
+            withheld,
+            selection_mode="multi",
+            format_func=lambda name: markdown(shorten(name)),
+            **widgets.bound(desk.key("kept"), kept, keep),
         )
+
+
+def _choose_person(desk: Desk) -> None:
+    study, person = desk.study, desk.study.roles.person
+    candidates = [*filter(None, [person]), *study.repeats, *study.roles.identifiers]
+    candidates = [name for name in dict.fromkeys(candidates) if name not in study.roles.quasi]
+    if not candidates:
+        return
+    repeats = next(iter(study.repeats), None)
+    with (
+        st.container(border=True)
+        if repeats
+        else st.expander("Can a person have several rows?", type="compact")
+    ):
+        if repeats:
+            st.markdown(
+                f"**Rows are not people.** {markdown(repeats)} repeats, with "
+                f"{counted(study.repeats[repeats], 'value')} in {study.rows:,} rows, so a class of "
+                "five rows could be one person five times."
+            )
         st.selectbox(
             "Size classes by person, using this column",
-            candidates,
-            None,
-            placeholder="No: count each row as a person",
+            [*candidates, _BY_ROWS],
             width=420,
-            **widgets.bound(
-                desk.key("person"),
-                study.roles.person,
-                lambda name: desk.set_roles(replace(study.roles, person=name)),
-            ),
+            **widgets.bound(desk.key("person"), person or _BY_ROWS, partial(_use_person, desk)),
         )
+
+
+def _use_person(desk: Desk, name: str) -> None:
+    with widgets.problems_shown():
+        desk.set_roles(replace(desk.study.roles, person=None if name == _BY_ROWS else name))

@@ -18,6 +18,7 @@ from privcore.ui import widgets
 from privcore.ui.desk import SAMPLE_TABLES, Desk, current_desk, open_sample
 from privcore.ui.session import may_open_paths, workspace
 
+_COOKIE = "privcore_had_table"
 _DECIMAL_MARKS = {".": "point: 1,234.5", ",": "comma: 1.234,5"}
 _DATE_ORDERS = {"day-first": "day first: 31/01", "month-first": "month first: 01/31"}
 
@@ -39,7 +40,7 @@ def choose_table() -> None:
     # A new key empties the uploader, which would otherwise name a file that is not on show.
     key = f"upload:{st.session_state.get('uploads', 0)}"
     upload.file_uploader(
-        "Upload a CSV, TSV, Excel or Parquet file. It is kept in memory only.",
+        "Upload a CSV, TSV, Excel or Parquet file. It stays in memory only, until you reload.",
         key=key,
         on_change=partial(_uploaded, key),
     )
@@ -51,6 +52,7 @@ def choose_table() -> None:
             )
     attempt = _read_waiting()
     desk = current_desk()
+    _note_reload()
     pills.pills(
         "Or try a synthetic sample",
         list(SAMPLE_TABLES),
@@ -63,7 +65,11 @@ def choose_table() -> None:
         st.stop()
     notes = desk.reading.table.notes
     noted = f" ({counted(len(notes), 'note')})" if notes else ""
-    with st.expander(markdown(f"{_describe(desk)}. How it was read{noted}"), type="compact"):
+    with st.expander(
+        markdown(f"{_describe(desk)}. How it was read{noted}"),
+        expanded=any("hidden" in note for note in notes),
+        type="compact",
+    ):
         for note in notes:
             st.text(f"• {note}")
         _reading_options(
@@ -83,7 +89,27 @@ def choose_table() -> None:
         )
 
 
+def _note_reload() -> None:
+    """A reload starts a new session. A cookie, which holds no name, tells that a table was open."""
+    state = st.session_state
+    own = "desk" in state and not state["desk"].sample
+    lost = state.get("lost table", st.context.cookies.get(_COOKIE) == "1")
+    state["lost table"] = lost and not own
+    if state["lost table"]:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.info(
+                "Your table is no longer open, because a reload or a new tab starts afresh. This "
+                "is a sample. Upload your table again on the Overview page.",
+                icon=":material/refresh:",
+            )
+            st.button("Dismiss", on_click=state.__setitem__, args=("lost table", False))
+    cookie = f"{_COOKIE}={'1' if own else '; Max-Age=0'}; Path=/; SameSite=Strict"
+    with st.container(key="unseen"):
+        st.html(f'<script>document.cookie = "{cookie}"</script>', unsafe_allow_javascript=True)
+
+
 def current_table(desk: Desk) -> None:
+    _note_reload()
     if attempt := st.session_state.get("attempt"):
         widgets.caution(f"{attempt.name} could not be read. This page is about {desk.name}.")
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -133,9 +159,11 @@ def _read_waiting() -> _Attempt | None:
         try:
             action = "open sample" if attempt.sample else "upload"
             with st.spinner("Reading the table…"), workspace().recording(action, attempt.name):
-                st.session_state["desk"] = Desk(
-                    attempt.name, attempt.data, attempt.options, attempt.sample
-                )
+                desk = Desk(attempt.name, attempt.data, attempt.options, attempt.sample)
+                earlier: Desk | None = st.session_state.get("desk")
+                if earlier and earlier.data is desk.data:
+                    desk.carry_over(earlier)
+                st.session_state["desk"] = desk
             attempt = None
         except PrivcoreError as error:
             attempt = replace(attempt, error=str(error)) if attempt else None

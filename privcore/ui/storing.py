@@ -55,8 +55,8 @@ def _form(workspace: Workspace, desk: Desk) -> None:
         total = st.number_input(
             "Total budget (ε)", 0.000001, value=1.0, step=0.5, format="%g", help=GLOSSARY["Budget"]
         )
-        people = study.roles.identifiers
         likely = study.roles.person or next(iter(study.repeats), None)
+        people = [n for n in study.table.names if n in study.roles.identifiers or n == likely]
         person = st.selectbox(
             "Person column",
             people,

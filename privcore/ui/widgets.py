@@ -16,7 +16,7 @@ from privcore.resources import APP_FOLDER
 CHART_CONFIG = {"displayModeBar": False}
 
 
-def verdict(said: Verdict, *, large: bool = True) -> None:
+def verdict(said: Verdict, *, large: bool = True, beside: str = "") -> None:
     show, icon = {
         "risk": (st.error, ":material/warning:"),
         "caution": (st.warning, ":material/error:"),
@@ -24,10 +24,8 @@ def verdict(said: Verdict, *, large: bool = True) -> None:
         "met": (st.info, ":material/verified_user:"),
     }[said.tone]
     sentence = markdown(said.sentence)
-    show(
-        f"{f'##### {sentence}' if large else f'**{sentence}**'}\n\n{markdown(said.detail)}",
-        icon=icon,
-    )
+    detail = markdown(said.detail) + (f" **{markdown(beside)}**" if beside else "")
+    show(f"{f'##### {sentence}' if large else f'**{sentence}**'}\n\n{detail}", icon=icon)
 
 
 def problem(error: PrivcoreError | str) -> None:

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from privcore.dp.schema import matching_key
-from privcore.tables.lexicon import Role
 from privcore.tables.roles.suggestions import suggest
 from privcore.tables.table import Column, Table
 
@@ -29,9 +28,7 @@ class Fingerprint:
         # but the sketch may, to know a table again once its names are removed.
         exact = _row_hashes(table, [c for c in table.columns if not _numbers_rows(c)])
         roles = suggest(table)
-        rows = _row_hashes(
-            table, [c for c in table.columns if roles[c.name].role is not Role.IDENTIFIER]
-        )
+        rows = _row_hashes(table, [c for c in table.columns if not roles[c.name].identifies])
         repeat = np.arange(len(rows)) - np.searchsorted(rows, rows)
         distinct = _mix(rows + repeat.astype(np.uint64))
         salts = _mix(np.arange(1, _SKETCH_SIZE + 1, dtype=np.uint64))

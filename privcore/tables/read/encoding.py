@@ -2,6 +2,10 @@
 
 import codecs
 import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+import numpy as np
 
 from privcore.errors import BadInput
 
@@ -20,27 +24,42 @@ _NOT_ASCII = re.compile(rb"[\x80-\xff][^\r\n]{0,200}")
 
 def to_utf8(data: bytes, encoding: str | None = None) -> tuple[bytes, str]:
     """The text as UTF-8 without a byte-order mark, and the encoding it was in."""
-    encoding = encoding or _detect(data)
-    codec = ENCODINGS.get(encoding, encoding)
-    if codec == "utf-16" and not data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        codec = _unmarked_utf16(data) or codec
-    try:
-        text = data.decode(codec)
-    except LookupError:
-        raise BadInput(
-            f'"{encoding}" is not a known encoding. Try one of {", ".join(ENCODINGS)}.'
-        ) from None
-    except UnicodeError as error:
-        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        raise BadInput(
-            f"Line {line:,} is not valid {encoding}. Choose another encoding, or save the file "
-            'again as "CSV UTF-8".'
-        ) from None
-    utf8 = data if codec == "utf-8" else text.encode()
-    return utf8.removeprefix(codecs.BOM_UTF8), encoding
+    encoding = encoding or detect_encoding(data)
+    return b"".join(utf8_blocks([data], encoding)), encoding
 
 
-def _detect(data: bytes) -> str:
+def utf8_blocks(blocks: Iterable[bytes], encoding: str) -> Iterator[bytes]:
+    codec, decoder, lines = ENCODINGS.get(encoding, encoding), None, 0
+    for block in chain(filter(None, blocks), [b""]):
+        first = decoder is None
+        try:
+            if decoder is None:
+                marked = block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+                if codec == "utf-16" and not marked:
+                    codec = _unmarked_utf16(block) or "utf-16-le"
+                b"a".decode(codec, "ignore")  # Refuses codecs that are not for text.
+                decoder = codecs.getincrementaldecoder(codec)()
+            utf8 = decoder.decode(block, final=not block).encode()
+        except LookupError:
+            raise BadInput(
+                f'"{encoding}" is not a known encoding. Try one of {", ".join(ENCODINGS)}.'
+            ) from None
+        except UnicodeError as error:
+            line = lines + block.count(b"\n", 0, getattr(error, "start", 0)) + 1
+            raise BadInput(
+                f"Line {line:,} is not valid {encoding}. Choose another encoding, or save the "
+                'file again as "CSV UTF-8".'
+            ) from None
+        lines += count_lines(utf8)
+        if utf8:
+            yield utf8.removeprefix(codecs.BOM_UTF8) if first else utf8
+
+
+def count_lines(utf8: bytes) -> int:
+    return int(np.count_nonzero(np.frombuffer(utf8, np.uint8) == ord("\n")))
+
+
+def detect_encoding(data: bytes) -> str:
     if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
         return "UTF-32"
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or _unmarked_utf16(data):

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -15,9 +16,12 @@ from privcore.tables.limits import MAX_FILE_BYTES, check_file_size
 from privcore.tables.numbers import DecimalMark
 from privcore.tables.read.delimited import detect_separator, read_grid
 from privcore.tables.read.encoding import to_utf8
-from privcore.tables.read.layout import extract_table, name_columns
-from privcore.tables.read.spelling import respell
+from privcore.tables.read.grid import UNCALCULATED
+from privcore.tables.read.header import name_columns
+from privcore.tables.read.layout import Layout, no_rows
+from privcore.tables.read.spelling import Respelling, respell
 from privcore.tables.read.typed import PARQUET_MARK, frame_columns, parquet_columns
+from privcore.tables.read.web import WEB_START, read_web_table
 from privcore.tables.read.workbook import XLS_MARK, ZIP_MARK, read_sheet
 from privcore.tables.table import Column, Table
 
@@ -25,7 +29,6 @@ _NOT_TABLES = {
     rb"%PDF": "a PDF document",
     rb"\x89PNG|\xff\xd8\xff|GIF8": "a picture",
     rb"\x1f\x8b|Rar!|7z\xbc": "a compressed archive",
-    rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|table|\?xml|meta|head)": "a web page or XML",
     rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"': "JSON",
 }
 
@@ -76,41 +79,58 @@ def read_bytes(data: bytes, options: ReadOptions | None = None) -> Reading:
             return Reading(typed_table(parquet_columns(data), options), options)
         case "workbook":
             sheet = read_sheet(data, options.sheet)
-            grid, sheets = sheet.grid, (sheet.name, *sheet.others)
+            grid, sheets, notes = sheet.grid, (sheet.name, *sheet.others), list(sheet.notes)
             options = replace(options, sheet=sheet.name)
-            if sheet.others:
-                notes.append(f"Only the sheet {sheet.name} was read, not {listed(sheet.others)}.")
         case _:
-            _refuse_other_formats(data)
+            refuse_other_formats(data)
             utf8, encoding = to_utf8(data, options.encoding)
-            separator = options.separator or detect_separator(utf8)
-            grid = read_grid(utf8, separator)
-            options = replace(options, encoding=encoding, separator=separator)
-    table, header_row = extract_table(grid, options.header_row)
-    options = replace(options, header_row=header_row)
-    return Reading(_respelled(table.columns, [*notes, *table.notes], options), options, sheets)
+            options = replace(options, encoding=encoding)
+            if WEB_START.match(utf8):
+                grid, tables = read_web_table(utf8)
+                notes = [f"Only the longest of the file's {tables} tables was read."] * (tables > 1)
+            else:
+                separator = options.separator or detect_separator(utf8)
+                grid, options = read_grid(utf8, separator), replace(options, separator=separator)
+    layout = Layout(grid, options.header_row)
+    columns = layout.columns(grid)
+    if not len(columns[0].codes):
+        raise no_rows()
+    if uncalculated := [column.name for column in columns if UNCALCULATED in column.values]:
+        raise BadInput(
+            f"The formulas in {listed(uncalculated)} were saved without their results. Open the "
+            "workbook in Excel or WPS, save it, and choose it again."
+        )
+    options = replace(options, header_row=layout.header.row)
+    return Reading(respelled(columns, [*notes, *layout.notes], options)[0], options, sheets)
 
 
 def from_frame(frame: pd.DataFrame) -> Table:
     return typed_table(frame_columns(frame), ReadOptions())
 
 
-def _refuse_other_formats(data: bytes) -> None:
+def refuse_other_formats(data: bytes) -> None:
     for start, what in _NOT_TABLES.items():
         if re.match(start, data):
             raise BadInput(f"The file is {what}, not a table. Save the table as xlsx or CSV.")
 
 
 def typed_table(columns: list[Column], options: ReadOptions) -> Table:
+    notes: list[str] = []
+    return respelled(tidy_columns(columns, notes), notes, options)[0]
+
+
+def tidy_columns(columns: list[Column], notes: list[str]) -> tuple[Column, ...]:
+    """The columns of a source that names them itself, and so has no layout to find."""
     if not columns or not len(columns[0].codes):
         raise BadInput("The table has no rows. Choose one with at least one.")
-    notes: list[str] = []
     tidied = (tidy(column).renamed(" ".join(tidy_text(column.name).split())) for column in columns)
-    return _respelled(name_columns(tidied, notes), notes, options)
+    return name_columns(tidied, notes)
 
 
-def _respelled(columns: tuple[Column, ...], notes: list[str], options: ReadOptions) -> Table:
-    columns = respell(
+def respelled(
+    columns: Sequence[Column], notes: list[str], options: ReadOptions
+) -> tuple[Table, dict[str, Respelling]]:
+    columns, rules = respell(
         columns,
         notes,
         date_order=options.date_order,
@@ -118,4 +138,4 @@ def _respelled(columns: tuple[Column, ...], notes: list[str], options: ReadOptio
         # Spreadsheets switch to semicolons where the comma is the decimal mark.
         likely_decimal="," if options.separator == ";" else ".",
     )
-    return Table(columns, tuple(notes))
+    return Table(columns, tuple(notes)), rules

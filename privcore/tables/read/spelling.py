@@ -1,16 +1,23 @@
 """Give each column's dates and numbers one spelling, so that equal values count as equal."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TypeAlias
 
 from privcore.phrases import listed
 from privcore.tables.dates import Date, DateOrder, from_serial, order_shown_by, parse_date
-from privcore.tables.lexicon import Kind, header_kind
+from privcore.tables.headers import header_kind
+from privcore.tables.lexicon import Kind
 from privcore.tables.numbers import DecimalMark, marks_shown_by, respell_number
 from privcore.tables.table import Column
 
 _ISO_DATE = r"^(\d{4}-\d\d-\d\d( ([01]\d|2[0-3]):[0-5]\d:([0-5][1-9]|[1-5]0))?)?$"
 _WHOLE_NUMBER = r"^(-?\d+)?$"
+_PLAIN_DECIMAL = r"^(-?\d+(\.\d+)?)?$"
+_WHOLE_WITH_ZEROS = re.compile(r"^(-?\d+)(?:\.0+)?$")
+
+
+Respelling: TypeAlias = Callable[[Column], Column]
 
 
 def respell(
@@ -20,25 +27,29 @@ def respell(
     date_order: DateOrder | None = None,
     decimal: DecimalMark | None = None,
     likely_decimal: DecimalMark = ".",
-) -> tuple[Column, ...]:
-    """Columns with ISO dates and plain numbers. Each change and doubt is added to `notes`."""
+) -> tuple[tuple[Column, ...], dict[str, Respelling]]:
+    """Columns with ISO dates and plain numbers, and the rule that gave each, for further rows.
+
+    Each change and doubt is added to `notes`.
+    """
     shown = [marks_shown_by(c.sample()) if _holds_numbers(c) else set() for c in columns]
     in_file = set().union(*shown)
     usual = in_file.pop() if len(in_file) == 1 else likely_decimal
     remarks: dict[str, list[str]] = {}
     respelled = []
+    rules: dict[str, Respelling] = {}
     for column in columns:
+        rule: _Dates | _Numbers | None = None
         if _holds_dates(column):
-            new, remark = _respell_dates(column, date_order)
+            rule = _Dates(column, date_order)
         elif _holds_numbers(column):
-            new, remark = _respell_numbers(column, decimal, usual)
-        else:
-            new, remark = column, ""
-        if remark:
-            remarks.setdefault(remark, []).append(column.name)
-        respelled.append(new)
-    notes += [remark.format(listed(names)) for remark, names in remarks.items()]
-    return tuple(respelled)
+            rule = _Numbers(column, decimal, usual)
+        respelled.append(rule.respelled if rule else column)
+        if rule:
+            rules[column.name] = rule.apply
+            remarks.setdefault(rule.remark, []).append(column.name)
+    notes += [remark.format(listed(names)) for remark, names in remarks.items() if remark]
+    return tuple(respelled), rules
 
 
 def _holds_dates(column: Column) -> bool:
@@ -63,45 +74,82 @@ def _changed(column: Column, changes: dict[str, str]) -> Column:
     return column.relabel(changes.get(value, value) for value in column.values)
 
 
-def _respell_dates(column: Column, order: DateOrder | None) -> tuple[Column, str]:
-    texts = _unusual(column, _ISO_DATE)
-    shown = set(map(order_shown_by, texts)) - {None}
-    order = order or (shown.pop() if len(shown) == 1 else None)
-    dates: dict[str, Date | None] = {
-        text: parse_date(text, order, expected=True) or from_serial(text) for text in texts
-    }
-    new = _changed(column, {text: d.iso() for text, d in dates.items() if d and d.month})
-    if any(d and not d.month and parse_date(text) for text, d in dates.items()):
-        return new, (
-            "Some dates in {} could be day-first or month-first, so they stay as written and "
-            "only their year is used. Choose the date order to use their month."
-        )
-    if any(map(from_serial, texts)):
-        return new, "Five-digit numbers in {} were read as Excel's day numbers for dates."
-    return new, "" if new is column else "Dates in {} are now written like 2024-03-05."
+class _Dates:
+    def __init__(self, column: Column, order: DateOrder | None) -> None:
+        texts = _unusual(column, _ISO_DATE)
+        shown = set(map(order_shown_by, texts)) - {None}
+        self._order = order or (shown.pop() if len(shown) == 1 else None)
+        # Excel turns 1990.10 into 1990.1, which is January only where 1990.3 is March.
+        padded, bare = (column.matches(rf"^\d{{4}}\.{m}$").any() for m in (r"0\d", "[2-9]"))
+        self._point_one = None if padded == bare else 10 if padded else 1
+        dates = self._dates(texts)
+        self.respelled = _changed(column, _iso(dates))
+        unsure = [text for text, date in dates.items() if date and not date.month]
+        if any(map(parse_date, unsure)):
+            self.remark = (
+                "Some dates in {} could be day-first or month-first, so they stay as written and "
+                "only their year is used. Choose the date order to use their month."
+            )
+        elif any(text.endswith(".1") for text in unsure):
+            self.remark = (
+                "In {}, a month such as 1990.1 could be January or October, so it stays as "
+                "written and only its year is used. Write it as 1990-01 or 1990-10."
+            )
+        elif any(map(from_serial, texts)):
+            self.remark = "Five-digit numbers in {} were read as Excel's day numbers for dates."
+        else:
+            changed = self.respelled is not column
+            self.remark = "Dates in {} are now written like 2024-03-05." if changed else ""
+
+    def _dates(self, texts: list[str]) -> dict[str, Date | None]:
+        return {
+            text: Date(int(text[:4]), self._point_one)
+            if re.fullmatch(r"(19|20)\d\d\.1", text)
+            else parse_date(text, self._order, expected=True) or from_serial(text)
+            for text in texts
+        }
+
+    def apply(self, column: Column) -> Column:
+        return _changed(column, _iso(self._dates(_unusual(column, _ISO_DATE))))
 
 
-def _respell_numbers(
-    column: Column, chosen: DecimalMark | None, usual: DecimalMark
-) -> tuple[Column, str]:
-    texts = _unusual(column, _WHOLE_NUMBER)
-    shown = marks_shown_by(texts)
-    mark = chosen or (next(iter(shown)) if len(shown) == 1 else usual)
-    other: DecimalMark = "," if mark == "." else "."
-    changes = {
-        text: plain
-        for text in texts
-        if (plain := respell_number(text, mark) or (not chosen and respell_number(text, other)))
-    }
-    # 12.0 is 12 in a column of whole numbers, but 1.0 and 1.10 may be codes.
-    if all(re.fullmatch(r"-?\d+(\.0+)?", plain) for plain in changes.values()):
-        changes = {text: plain.partition(".")[0] for text, plain in changes.items()}
-    doubtful = not chosen and not shown and any(re.search("[.,]", text) for text in changes)
-    if doubtful and (usual == "," or any("," in text for text in changes)):
-        example = f"1{mark}250 is 1.25 and 1{other}250 is 1250"
-        return _changed(column, changes), (
-            f"Numbers in {{}} can be read two ways; here {example}. "
-            "Choose the decimal mark if that is wrong."
-        )
-    new = _changed(column, changes)
-    return new, "" if new is column else "Numbers in {} are now written like 1234 or 1234.5."
+def _iso(dates: dict[str, Date | None]) -> dict[str, str]:
+    return {text: date.iso() for text, date in dates.items() if date and date.month}
+
+
+class _Numbers:
+    def __init__(self, column: Column, chosen: DecimalMark | None, usual: DecimalMark) -> None:
+        texts = _unusual(column, _WHOLE_NUMBER)
+        shown = marks_shown_by(texts)
+        self._mark = mark = chosen or (next(iter(shown)) if len(shown) == 1 else usual)
+        other: DecimalMark = "," if mark == "." else "."
+        self._other = chosen or other
+        plain = self._plain(texts)
+        # 12.0 is 12 in a column of whole numbers, but 1.0 and 1.10 may be codes.
+        self._whole = all(_WHOLE_WITH_ZEROS.fullmatch(number) for number in plain.values())
+        self.respelled = self._rewritten(column, plain)
+        doubtful = not chosen and not shown and any(re.search("[.,]", text) for text in plain)
+        if doubtful and (usual == "," or any("," in text for text in plain)):
+            self.remark = (
+                f"Numbers in {{}} can be read two ways; here 1{mark}250 is 1.25 and 1{other}250 "
+                "is 1250. Choose the decimal mark if that is wrong."
+            )
+        else:
+            changed = self.respelled is not column
+            self.remark = "Numbers in {} are now written like 1234 or 1234.5." if changed else ""
+
+    def _plain(self, texts: list[str]) -> dict[str, str]:
+        return {
+            text: plain
+            for text in texts
+            if (plain := respell_number(text, self._mark) or respell_number(text, self._other))
+        }
+
+    def _rewritten(self, column: Column, plain: dict[str, str]) -> Column:
+        if self._whole:
+            plain = {text: _WHOLE_WITH_ZEROS.sub(r"\1", number) for text, number in plain.items()}
+        return _changed(column, plain)
+
+    def apply(self, column: Column) -> Column:
+        usual = _PLAIN_DECIMAL if self._mark == "." and not self._whole else _WHOLE_NUMBER
+        return self._rewritten(column, self._plain(_unusual(column, usual)))

@@ -1,7 +1,9 @@
 """Read one sheet of an Excel workbook into a grid of cells."""
 
 import io
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 
 from python_calamine import (
     CalamineError,
@@ -13,15 +15,19 @@ from python_calamine import (
 )
 
 from privcore.errors import BadInput
-from privcore.phrases import listed
+from privcore.phrases import counted, listed
 from privcore.tables.cells import cell_text
+from privcore.tables.lexicon import layout_pattern
 from privcore.tables.limits import check_shape
-from privcore.tables.read.layout import Grid
+from privcore.tables.read.grid import UNCALCULATED, Grid
+from privcore.tables.read.sheet_marks import SheetMarks, format_digits, xls_marks
 from privcore.tables.read.xlsx_package import XlsxPackage, damaged_workbook
-from privcore.tables.table import BLANK, Column
+from privcore.tables.table import Storage
 
 ZIP_MARK = b"PK\x03\x04"
 XLS_MARK = b"\xd0\xcf\x11\xe0"
+
+_SUMMARY_ROWS = 20  # A shorter sheet beside a much longer one is a cover or a summary.
 
 
 @dataclass(frozen=True)
@@ -29,37 +35,52 @@ class Sheet:
     name: str
     grid: Grid
     others: tuple[str, ...]  # The other sheets that hold something.
+    notes: tuple[str, ...]
 
 
 def read_sheet(data: bytes, name: str | None) -> Sheet:
     package = XlsxPackage(data) if data.startswith(ZIP_MARK) else None
-    sheets, hidden = _load(data)
-    if not sheets:
-        raise BadInput("The workbook is empty. Choose one with a header and at least one row.")
-    if name is None:
-        name = _first_table({n: s for n, s in sheets.items() if n not in hidden} or sheets)
-    elif name not in sheets:
-        raise BadInput(f'No sheet "{name}" holds data. Choose from {listed(list(sheets), 12)}.')
-    sheet = sheets[name]
-    check_shape(rows=sheet.height, columns=sheet.width)
-    rows = [[_shown(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
-    for row, column, digits in package.zero_padded(name) if package else ():
-        if row < len(rows) and column < len(rows[row]) and rows[row][column].isdigit():
-            rows[row][column] = rows[row][column].zfill(digits)
-    # A cell merged downwards holds for each of its rows, as a class name does for its pupils.
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
-        for below in rows[top + 1 : bottom + 1]:
-            if left < len(below):
-                below[left] = below[left] or rows[top][left]
-    columns = tuple(Column.of(BLANK, cells) for cells in zip(*rows, strict=True))
-    return Sheet(name, Grid(columns), tuple(other for other in sheets if other != name))
-
-
-def _load(data: bytes) -> tuple[dict[str, CalamineSheet], set[str]]:
-    try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    with _failures_explained(data):
+        book = _open(data, package)
         about = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-        sheets = {sheet.name: book.get_sheet_by_name(sheet.name) for sheet in about}
+        package = package if package and package.lists_sheets else None
+        extents = {
+            s.name: package.extent(s.name) if package else _extent(book.get_sheet_by_name(s.name))
+            for s in about
+        }
+        extents = {title: extent for title, extent in extents.items() if extent[0]}
+        if not extents:
+            raise BadInput("The workbook is empty. Choose one with a header and at least one row.")
+        if name is None:
+            visible = {s.name for s in about if s.visible == SheetVisibleEnum.Visible}
+            name = _first_table({n: e for n, e in extents.items() if n in visible} or extents)
+        elif name not in extents:
+            raise BadInput(
+                f'No sheet "{name}" holds data. Choose from {listed(list(extents), 12)}.'
+            )
+        marks = package.marks(name) if package else xls_marks(data, name)
+        sheet = book.get_sheet_by_name(name)
+    check_shape(rows=sheet.height, columns=sheet.width)
+    others = tuple(other for other in extents if other != name)
+    notes = [f"Only the sheet {name} was read, not {listed(others)}."] if others else []
+    if marks is None:
+        notes.append("Hidden rows and columns cannot be told in this file. Save it as xlsx to see.")
+    return Sheet(name, _grid(sheet, marks or SheetMarks(), notes), others, tuple(notes))
+
+
+def _open(data: bytes, package: XlsxPackage | None) -> CalamineWorkbook:
+    try:
+        return CalamineWorkbook.from_filelike(io.BytesIO(data))
+    except CalamineError:
+        if package is None:
+            raise
+        return CalamineWorkbook.from_filelike(io.BytesIO(package.repacked()))
+
+
+@contextmanager
+def _failures_explained(data: bytes) -> Iterator[None]:
+    try:
+        yield
     except BaseException as error:
         # The Rust reader reports some damage as a panic, which is no Exception.
         if not isinstance(error, CalamineError) and type(error).__name__ != "PanicException":
@@ -67,15 +88,59 @@ def _load(data: bytes) -> tuple[dict[str, CalamineSheet], set[str]]:
         if isinstance(error, PasswordError) or "EncryptedPackage".encode("utf-16-le") in data:
             raise BadInput("The workbook has a password. Save a copy without one.") from None
         raise damaged_workbook() from None
-    hidden = {sheet.name for sheet in about if sheet.visible != SheetVisibleEnum.Visible}
-    return {name: sheet for name, sheet in sheets.items() if sheet.height}, hidden
 
 
-def _first_table(sheets: dict[str, CalamineSheet]) -> str:
-    """The first sheet that is more than a cover or a page of notes."""
-    tables = {n: s for n, s in sheets.items() if s.width > 1 and s.height > 1} or sheets
-    sizes = {name: sheet.height * sheet.width for name, sheet in tables.items()}
-    return next(name for name, size in sizes.items() if size >= min(max(sizes.values()) / 3, 200))
+def _extent(sheet: CalamineSheet) -> tuple[int, int]:
+    return sheet.height, sheet.height * sheet.width
+
+
+def _first_table(extents: Mapping[str, tuple[int, int]]) -> str:
+    """The first sheet that is more than a cover, a summary or a page of notes."""
+    tables = {n: rows for n, (rows, cells) in extents.items() if cells > rows > 1}
+    tables = tables or {n: rows for n, (rows, _) in extents.items()}
+    return next(
+        name
+        for name, rows in tables.items()
+        if rows > max(tables.values()) * 0.6
+        or (rows >= _SUMMARY_ROWS and not layout_pattern("summary_sheet").search(name))
+    )
+
+
+def _grid(sheet: CalamineSheet, marks: SheetMarks, notes: list[str]) -> Grid:
+    cells = sheet.to_python(skip_empty_area=False)
+    rows = [[_shown(cell) for cell in row] for row in cells]
+    for (row, column), number_format in marks.digit_formats.items():
+        inside = row < len(rows) and column < len(rows[row])
+        if inside and rows[row][column].isdigit() and not isinstance(cells[row][column], str):
+            rows[row][column] = format_digits(rows[row][column], number_format)
+    # The reader gives these cells as blanks, and ends the sheet before those at its edge.
+    unread = marks.errors | dict.fromkeys(marks.uncalculated, UNCALCULATED)
+    width = max([len(rows[0]) if rows else 0, *(column + 1 for _, column in unread)])
+    rows += [[] for _ in range(len(rows), max((row + 1 for row, _ in unread), default=0))]
+    for line in rows:
+        line += [""] * (width - len(line))
+    for (row, column), text in unread.items():
+        rows[row][column] = text
+    # A cell merged downwards holds for each of its rows, as a class name does for its pupils.
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+        for below in rows[top + 1 : bottom + 1] if left < width else ():
+            below[left] = below[left] or rows[top][left]
+    if errors := sorted(set(marks.errors.values())):
+        notes.append(
+            f"Excel shows an error ({listed(errors)}) in {counted(len(marks.errors), 'cell')}. "
+            "Such a cell is kept as written, and counts as a missing value."
+        )
+    if hidden := sum(any(rows[row]) for row in marks.hidden_rows if row < len(rows)):
+        notes.append(
+            f"The sheet has {counted(hidden, 'hidden or filtered-out row')}. They are counted and "
+            "released like the rest; delete them from a copy of the file to leave them out."
+        )
+    grid = Grid.of_rows(rows)
+    columns = (
+        replace(column, storage=Storage.HIDDEN) if n in marks.hidden_columns else column
+        for n, column in enumerate(grid.columns)
+    )
+    return replace(grid, columns=tuple(columns))
 
 
 def _shown(cell: object) -> str:

@@ -1,13 +1,14 @@
 """The roles that a user settled on, and what to warn about given those roles."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from privcore.errors import BadInput
-from privcore.phrases import counted, listed
+from privcore.phrases import listed
 from privcore.tables.lexicon import Role
-from privcore.tables.roles.suggestions import Suggestion
-from privcore.tables.table import BLANK, Table
+from privcore.tables.roles.suggestion import Ground, Suggestion
+from privcore.tables.roles.suggestions import repeating
+from privcore.tables.table import Table
 
 
 @dataclass(frozen=True)
@@ -16,9 +17,12 @@ class Roles:
 
     by_column: Mapping[str, Role]
     person: str | None = None
+    confirmed: bool = False
+    # Identifiers that the user did not name, with the reason for each.
+    withheld: Mapping[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        if self.person is not None and self.by_column.get(self.person) is not Role.IDENTIFIER:
+        if self.person is not None and self.by_column.get(self.person, Role.QUASI) is Role.QUASI:
             raise BadInput(f'"{self.person}" tells people apart, so it must be an identifier.')
 
     def having(self, role: Role) -> tuple[str, ...]:
@@ -36,6 +40,19 @@ class Roles:
     def identifiers(self) -> tuple[str, ...]:
         return self.having(Role.IDENTIFIER)
 
+    @property
+    def released(self) -> tuple[str, ...]:
+        return tuple(name for name, own in self.by_column.items() if own is not Role.IDENTIFIER)
+
+    def changed(self, chosen: Mapping[str, Role]) -> "Roles":
+        """These roles, overruled by the user's choices."""
+        return replace(
+            self,
+            by_column={**self.by_column, **chosen},
+            person=None if chosen.get(self.person or "") is Role.QUASI else self.person,
+            withheld={name: why for name, why in self.withheld.items() if name not in chosen},
+        )
+
 
 def assign_roles(
     table: Table,
@@ -46,11 +63,15 @@ def assign_roles(
     identifier: Iterable[str] = (),
     keep: Iterable[str] = (),
     person: str | None = None,
+    by_rows: bool = False,
+    confirm_roles: bool = False,
 ) -> Roles:
     """Suggested roles, overruled by those named. Naming `quasi` makes the rest ordinary.
 
-    Suggested identifiers stay identifiers until they are named in another role.
+    Columns that identify people stay withheld until they are named in another role.
     """
+    if by_rows and person is not None:
+        raise BadInput("Classes are sized either by rows or by a person column. Choose one.")
     person = None if person is None else table.resolve(person)
     named: dict[str, Role] = {}
     for role, names in (
@@ -59,62 +80,40 @@ def assign_roles(
         (Role.IDENTIFIER, identifier),
         (Role.IDENTIFIER, [] if person is None else [person]),
     ):
-        for name in map(table.resolve, _names(names)):
+        for name in map(table.resolve, names):
             if named.setdefault(name, role) is not role:
                 raise BadInput(f'"{name}" is named as both {named[name]} and {role}. Choose one.')
-    for name in map(table.resolve, _names(keep)):
+    for name in map(table.resolve, keep):
         if named.setdefault(name, Role.ORDINARY) is Role.IDENTIFIER:
             raise BadInput(
                 f'"{name}" cannot be both kept and dropped as an identifier. Choose one.'
             )
     roles = {
-        name: s.role if quasi is None or s.role is Role.IDENTIFIER else Role.ORDINARY
+        name: s.role if quasi is None or s.identifies else Role.ORDINARY
         for name, s in suggestions.items()
     }
-    return Roles(roles | named, person)
+    if person is None and quasi is None and not by_rows:
+        person = next((n for n in repeating(suggestions) if named.get(n) is not Role.QUASI), None)
+    withheld = {n: suggestions[n].reason for n, role in roles.items() if role is Role.IDENTIFIER}
+    return Roles(roles, person, confirm_roles or quasi is not None, withheld).changed(named)
 
 
-def _names(names: Iterable[str]) -> Iterable[str]:
-    return [names] if isinstance(names, str) else names
+def withhold_personal(
+    roles: Roles, suggestions: Mapping[str, Suggestion], keep: Iterable[str]
+) -> Roles:
+    """Roles from another table, less the columns that name or reach people in this one."""
+    found = {
+        name: suggestions[name].reason
+        for name in set(roles.released).difference(keep)
+        if suggestions[name].ground is Ground.PERSONAL
+    }
+    withheld = {name: found[name] for name in roles.by_column if name in found}
+    return replace(roles.changed(dict.fromkeys(withheld, Role.IDENTIFIER)), withheld=withheld)
 
 
-def repeated_identifiers(
-    table: Table, roles: Roles, suggestions: Mapping[str, Suggestion]
-) -> dict[str, int]:
-    """Identifiers that suggest people with several rows, likeliest first, with their counts."""
-    people = {}
-    personal = {name for name, s in suggestions.items() if s.concept and s.concept.personal}
-    settled = False
-    for name in roles.identifiers:
-        column = table[name]
-        distinct = len(column.values) - (BLANK in column.values)
-        if distinct < column.filled.sum() and not suggestions[name].caution:
-            people[name] = distinct
-        settled |= name in personal and distinct == len(table)
-    # When every row has its own ID number, a shared name or phone is a namesake or a family.
-    likely = [name for name in people if name in personal or not settled]
-    likely.sort(key=lambda name: (name not in personal, -people[name]))
-    return {name: people[name] for name in likely}
-
-
-def role_warnings(table: Table, roles: Roles, suggestions: Mapping[str, Suggestion]) -> list[str]:
-    warnings = []
-    repeats = repeated_identifiers(table, roles, suggestions)
-    if repeats and roles.person is None:
-        name, people = next(iter(repeats.items()))
-        warnings.append(
-            f"Rows are not people: {name} repeats, with {counted(people, 'value')} in "
-            f"{len(table):,} rows. A class can hold fewer people than rows, so size classes by "
-            "person."
-        )
-    if roles.person is not None and (blanks := int(table[roles.person].rows_with(BLANK).sum())):
-        warnings.append(
-            f"{roles.person} is blank in {counted(blanks, 'row')}. Such a row may belong to "
-            "someone "
-            "already counted, so it adds nobody to its class."
-        )
-    released = {n: s for n, s in suggestions.items() if roles.by_column[n] is not Role.IDENTIFIER}
-    warnings += [s.caution for s in released.values() if s.caution]
+def role_warnings(roles: Roles, suggestions: Mapping[str, Suggestion]) -> list[str]:
+    released = {name: suggestions[name] for name in roles.released}
+    warnings = [s.caution for s in released.values() if s.caution]
     if kept := kept_identifiers(roles, suggestions):
         warnings.append(f"Released although it may identify people outright: {listed(kept)}.")
     unchecked = [n for n, s in released.items() if s.role is Role.QUASI and n not in roles.quasi]
@@ -125,9 +124,4 @@ def role_warnings(table: Table, roles: Roles, suggestions: Mapping[str, Suggesti
 
 def kept_identifiers(roles: Roles, suggestions: Mapping[str, Suggestion]) -> list[str]:
     """Columns that look like identifiers, yet would be released as they are."""
-    as_is = (Role.ORDINARY, Role.SENSITIVE)
-    return [
-        n
-        for n, s in suggestions.items()
-        if s.role is Role.IDENTIFIER and roles.by_column[n] in as_is
-    ]
+    return [n for n in roles.released if suggestions[n].identifies and n not in roles.quasi]

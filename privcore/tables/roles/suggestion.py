@@ -1,0 +1,50 @@
+"""A suggested role, with its reason and how far it binds."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+from privcore.tables.lexicon import Concept, Role, concept
+
+
+class Ground(Enum):
+    """Why a column is left out, which decides what it takes to bring it back."""
+
+    PERSONAL = "personal"  # Names, contact details or ID numbers: it goes out only if named.
+    RECORD = "record"  # A row's own number: also under a recipe that released it.
+    UNCLEAR = "unclear"  # Not understood: also once the user has named the quasi-identifiers.
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    role: Role
+    reason: str
+    concept: Concept | None = None
+    ground: Ground | None = None  # For an identifier.
+    sure: bool = True
+    caution: str = ""  # What the column gives away if it is released.
+    people: int = 0  # If rows repeat people, and this column tells them apart: how many.
+
+    @property
+    def key(self) -> str | None:
+        return self.concept.key if self.concept else None
+
+    @property
+    def identifies(self) -> bool:
+        return self.ground in (Ground.PERSONAL, Ground.RECORD)
+
+
+def from_header(found: Concept, *, sure: bool = True) -> Suggestion:
+    return _of(found, f"The header suggests {found.says}.", sure)
+
+
+def from_values(key: str, says: str, *, sure: bool = True) -> Suggestion:
+    return _of(concept(key), f"The values look like {says}.", sure)
+
+
+def _of(found: Concept, reason: str, sure: bool) -> Suggestion:
+    ground = Ground.PERSONAL if found.role is Role.IDENTIFIER else None
+    return Suggestion(found.role, reason, found, ground, sure)
+
+
+def unclear(reason: str) -> Suggestion:
+    return Suggestion(Role.IDENTIFIER, reason, ground=Ground.UNCLEAR, sure=False)

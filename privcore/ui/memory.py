@@ -1,0 +1,46 @@
+"""Give back the memory of visitors who have left."""
+
+import asyncio
+import ctypes
+import gc
+import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from typing import Any
+
+import pyarrow as pa
+from streamlit import runtime
+
+_SECONDS = 5
+
+
+@asynccontextmanager
+async def freeing_closed_sessions(_: object) -> AsyncIterator[None]:
+    sweeping = asyncio.create_task(_sweep())
+    yield
+    sweeping.cancel()
+
+
+async def _sweep() -> None:
+    """Streamlit lets a closed session go after two minutes, but only when another one closes."""
+    seen: set[str] = set()
+    while True:
+        await asyncio.sleep(_SECONDS)
+        if not runtime.exists():
+            continue
+        # There is no public way to ask. A browser test shows whether this one still works.
+        sessions: Any = runtime.get_instance()._session_mgr
+        sessions._session_storage._cache.expire()
+        held = {info.session.id for info in sessions.list_sessions()}
+        if seen - held:
+            _return_to_system()
+        seen = held
+
+
+def _return_to_system() -> None:
+    for _ in range(2):  # The first round closes the sessions, which lets their files go.
+        gc.collect()
+    pa.default_memory_pool().release_unused()
+    if sys.platform == "linux":
+        with suppress(AttributeError):  # Only glibc holds on to freed memory, and has this call.
+            ctypes.CDLL(None).malloc_trim(0)
