@@ -8,6 +8,7 @@ from privcore.resources import APP_FOLDER, SAMPLES
 
 SERVICE_RECORDS = SAMPLES / "service_records.csv"
 SCHOOL_REGISTER = SAMPLES / "school_register.xlsx"
+FAULTS = Path(__file__).parent / "tables" / "faults"  # Made for this project; everyone is invented.
 HOSTILE = "![x](http://127.0.0.1:9/x)<b>"
 
 # Public data is not part of the project; docs/architecture.md says how to point at it.

@@ -2,6 +2,7 @@
 
 import json
 import os
+import subprocess
 import sys
 
 import numpy as np
@@ -9,7 +10,7 @@ import pandas as pd
 import pytest
 
 from privcore import BadInput, Refused, anonymize, apply_recipe, audit, read_table
-from privcore.large import engine, files
+from privcore.large import engine, files, stream
 from privcore.large.files import LargeFile
 from privcore.tables.read.reading import ReadOptions
 
@@ -119,7 +120,7 @@ def test_too_many_combinations_suggest_a_start_that_fits(source, monkeypatch):
 def test_the_command_streams_a_large_file_by_itself(run, tmp_path, monkeypatch):
     TABLE.to_csv(tmp_path / "big.csv", index=False)
     monkeypatch.setattr(files, "MAX_FILE_BYTES", 100)
-    monkeypatch.setattr(files, "_HEAD_BYTES", 2000)
+    monkeypatch.setattr(stream, "_BLOCK_BYTES", 2000)
     status, out, _ = run(
         "anonymize",
         tmp_path / "big.csv",
@@ -132,11 +133,10 @@ def test_the_command_streams_a_large_file_by_itself(run, tmp_path, monkeypatch):
         "--json",
     )
     assert (status, json.loads(out)["rows"]) == (0, 400)
-    assert "judged from the first" in json.loads(out)["warnings"][-1]
     with (tmp_path / "big.csv").open("a") as file:
         file.write("secret,1\n")
     status, _, errors = run("audit", tmp_path / "big.csv")
-    assert (status, "Line 402" in errors, "secret" in errors) == (2, True, False)
+    assert (status, "Row 402" in errors, "secret" in errors) == (2, True, False)
 
 
 def test_a_failed_run_leaves_no_partial_release(tmp_path):
@@ -145,4 +145,52 @@ def test_a_failed_run_leaves_no_partial_release(tmp_path):
     TABLE[:50].to_csv(tmp_path / "big.csv", index=False)
     with pytest.raises(Refused, match="second audit"):
         release.save(tmp_path / "out.csv")
+    assert [path.name for path in tmp_path.iterdir()] == ["big.csv"]
+
+
+@pytest.mark.spark
+def test_spark_searches_values_beyond_its_sample(spark):
+    rows = spark.range(30_000).selectExpr(
+        "30 + id % 2 AS age",
+        "id / 7 AS reading",
+        "CASE WHEN id = 29990 THEN 'ann@example.org' ELSE 'ok' END AS c1",
+        "array(id % 2) AS c2",
+    )
+    release = anonymize(rows.coalesce(1), k=5)
+    assert release.withheld["c1"] == "It holds e-mail addresses in 1 row."
+    assert release.to_frame().columns == ["age", "reading"]
+    assert release.audit.unique_rows_all_columns == 30_000
+
+
+def test_a_wide_table_is_released(tmp_path):
+    wide = pd.DataFrame({f"m{n}": draw.integers(9, size=3000) for n in range(150)})
+    wide.assign(age=draw.integers(20, 30, 3000)).to_csv(tmp_path / "wide.csv", index=False)
+    anonymize(LargeFile(tmp_path / "wide.csv", ReadOptions()), k=5).save(tmp_path / "out.csv")
+    released = pd.read_csv(tmp_path / "out.csv").drop(columns="age").to_numpy().tolist()
+    assert released != sorted(released) == sorted(wide.to_numpy().tolist())
+    assert released != wide.to_numpy().tolist()
+
+
+STOPPED_WHILE_WRITING = """
+import os, signal, sys, time
+from privcore import anonymize
+from privcore.large import files
+
+release = anonymize(files.LargeFile(sys.argv[1], files.ReadOptions()), k=5)
+files._check = lambda *_, **__: (os.kill(os.getpid(), signal.SIGTERM), time.sleep(30))
+release.save(sys.argv[2])
+"""
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs signals")
+def test_a_terminated_run_leaves_no_rows_behind(tmp_path):
+    TABLE.to_csv(tmp_path / "big.csv", index=False)
+    command = [
+        sys.executable,
+        "-c",
+        STOPPED_WHILE_WRITING,
+        tmp_path / "big.csv",
+        tmp_path / "o.csv",
+    ]
+    assert subprocess.run(command, check=False).returncode == 143
     assert [path.name for path in tmp_path.iterdir()] == ["big.csv"]

@@ -18,6 +18,15 @@ class Classes:
 
     frequency: FrequencyTable
     of_cell: Groups
+    exact: bool = False  # Each cell is its own class, under its own number.
+
+    @classmethod
+    def of_cells(cls, frequency: FrequencyTable) -> "Classes":
+        cells = len(frequency.counts)
+        return cls(frequency, Groups(np.arange(cells), cells), exact=True)
+
+    def _regrouped(self, tally: Tally) -> Tally:
+        return tally if self.exact else tally.regroup(self.of_cell)
 
     @property
     def count(self) -> int:
@@ -25,12 +34,13 @@ class Classes:
 
     @cached_property
     def rows(self) -> Ints:
-        return self.of_cell.total(self.frequency.counts)
+        counts = self.frequency.counts
+        return counts if self.exact else self.of_cell.total(counts)
 
     @cached_property
     def people(self) -> Tally | None:
         people = self.frequency.people
-        return people and people.regroup(self.of_cell)
+        return people and self._regrouped(people)
 
     @cached_property
     def sizes(self) -> Ints:
@@ -41,7 +51,7 @@ class Classes:
 
     @cached_property
     def tallies(self) -> Mapping[str, Tally]:
-        return {c.name: c.tally.regroup(self.of_cell) for c in self.frequency.sensitive}
+        return {c.name: self._regrouped(c.tally) for c in self.frequency.sensitive}
 
     @cached_property
     def diversity(self) -> Mapping[str, Ints]:

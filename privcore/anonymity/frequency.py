@@ -23,13 +23,18 @@ class Tally:
     counts: Ints
     distinct: int  # Values are numbers below this.
 
+    @classmethod
+    def of(cls, groups: Groups, values: Groups, weights: Ints | None) -> "Tally":
+        pairs = combine([groups, values], len(groups.ids))
+        members = pairs.members()
+        return cls(
+            groups.ids.take(members), values.ids.take(members), pairs.total(weights), values.size
+        )
+
     def regroup(self, into: Groups) -> "Tally":
         """The tally once groups have merged."""
-        groups = into.ids.take(self.groups)
-        parts = Groups(groups, into.size), Groups(self.values, self.distinct)
-        pairs = combine(parts, len(groups))
-        members = pairs.members()
-        return Tally(groups[members], self.values[members], pairs.total(self.counts), self.distinct)
+        groups = Groups(into.ids.take(self.groups), into.size)
+        return Tally.of(groups, Groups(self.values, self.distinct), self.counts)
 
     @cached_property
     def _by_group(self) -> tuple[Ints, Ints]:
@@ -88,12 +93,10 @@ def count_rows(table: Table, roles: Roles) -> tuple[FrequencyTable, Groups]:
     columns = [table[name] for name in roles.quasi]
     cells = combine(map(Groups.of, columns), len(table))
     members = cells.members()
-    quasi = {c.name: Column(c.name, c.values, c.codes[members]) for c in columns}
-
-    weights = np.ones(len(table), dtype=np.int64) if table.weights is None else table.weights
+    quasi = {c.name: Column(c.name, c.values, c.codes.take(members)) for c in columns}
 
     def tally(values: Ints, distinct: int) -> Tally:
-        return Tally(np.arange(len(table)), values, weights, distinct).regroup(cells)
+        return Tally.of(cells, Groups(values, distinct), table.weights)
 
     sensitive = []
     for name in roles.sensitive:

@@ -89,8 +89,7 @@ def _recount(outcome: Outcome, columns: list[Column], rows: Ints) -> Classes:
     frequency, _ = count_rows(Table(tuple(columns)), study.roles)
     pairs = zip(frequency.sensitive, study.frequency.sensitive, strict=True)
     frequency = replace(frequency, sensitive=tuple(_against(*pair) for pair in pairs))
-    cells = len(frequency.counts)
-    return Classes(frequency, Groups(np.arange(cells), cells))
+    return Classes.of_cells(frequency)
 
 
 def _against(written: Sensitive, source: Sensitive) -> Sensitive:

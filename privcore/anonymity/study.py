@@ -87,8 +87,7 @@ class Study:
 
     @cached_property
     def exact(self) -> Classes:
-        cells = len(self.frequency.counts)
-        return Classes(self.frequency, Groups(np.arange(cells), cells))
+        return Classes.of_cells(self.frequency)
 
     def audit(self, classes: Classes, target_k: int = DEFAULT_K, kept: Mask | None = None) -> Audit:
         return replace(
@@ -107,10 +106,19 @@ class Study:
             return None
         if self._unchecked.size == 1:
             return int(np.count_nonzero(classes.rows[kept] == 1))
+        unchecked = [name for name in self.roles.released if name not in self.roles.quasi]
+        if len(unchecked) == 1 and self.roles.sensitive and self._is_tallied_as_written():
+            tally = classes.tallies[unchecked[0]]
+            return int(np.count_nonzero(kept.take(tally.groups[tally.counts == 1])))
         of_row = Groups(classes.of_cell.ids.take(self.cell_of_row.ids), classes.count)
         alike = combine([of_row, self._unchecked], len(self.table))
         alone = alike.total(self.table.weights) == 1
         return int(np.count_nonzero(kept.take(of_row.ids[alone.take(alike.ids)])))
+
+    def _is_tallied_as_written(self) -> bool:
+        """Whether no two spellings of the sensitive column's values were counted as one."""
+        (column,) = self.frequency.sensitive
+        return int(np.count_nonzero(column.totals)) == len(self.table[column.name].values)
 
     @cached_property
     def _unchecked(self) -> Groups:

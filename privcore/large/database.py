@@ -3,22 +3,24 @@
 import signal
 import tempfile
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar
+from typing import Any
 
 import duckdb
 import pyarrow as pa
 
-from privcore.errors import BadInput, PrivcoreError
+from privcore.errors import BadInput
+from privcore.large.engine import TooManyCombinations
 from privcore.tables.table import Column
 
-T = TypeVar("T")
-
-_MEMORY = "256MB"
-_BATCH_BYTES = 1 << 23
+_SETTINGS: dict[str, Any] = {
+    "memory_limit": "600MB",
+    "threads": 1,  # Python reads the rows in the calling thread, where it can report progress.
+    "autoinstall_known_extensions": False,
+}
+_BATCH_BYTES = 1 << 22
 
 
 class _Rows:
@@ -35,12 +37,10 @@ class _Rows:
 
 
 class Database:
-    def __init__(
-        self, connection: duckdb.DuckDBPyConnection, folder: Path, report: Callable[[], None]
-    ) -> None:
+    def __init__(self, connection: duckdb.DuckDBPyConnection, folder: Path) -> None:
         self.folder = folder
-        self._connection, self._report = connection, report
-        self._failure: PrivcoreError | None = None
+        self._connection = connection
+        self.failure: BaseException | None = None  # Of the Python code that supplies rows.
 
     def register(self, name: str, table: pa.Table) -> None:
         self._connection.register(name, table)
@@ -55,74 +55,55 @@ class Database:
                 for part in parts:
                     cells = [
                         pa.DictionaryArray.from_arrays(
-                            pa.array(c.codes, pa.int32()), pa.array(c.values, pa.large_string())
+                            pa.array(c.codes, pa.int32()), c.arrow_values
                         )
                         for c in part
                     ]
                     yield pa.record_batch(cells, schema=schema)
-            except PrivcoreError as error:
-                self._failure = error  # DuckDB would pass on only its text.
+            except BaseException as error:
+                self.failure = error  # DuckDB would pass on only its text.
                 raise
 
         self._connection.register(name, _Rows(pa.RecordBatchReader.from_batches(schema, batches())))
 
     def run(self, sql: str) -> pa.Table:
-        return self._watched(lambda: self._connection.sql(sql).to_arrow_table())
+        return self._connection.sql(sql).to_arrow_table()
 
-    def shuffled(self, lines: str) -> Iterator[pa.Array]:
-        """The one column of a query, in random order and a few megabytes at a time."""
-        self._connection.execute("SET preserve_insertion_order = true")
-        query = f"SELECT * FROM ({lines}) ORDER BY uuid()"
-        reader = self._watched(lambda: self._connection.sql(query).to_arrow_reader(2048))
+    def stream(self, sql: str) -> Iterator[pa.RecordBatch]:
+        """A query's result, a few megabytes at a time."""
         waiting, size = [], 0
-        for batch in reader:
-            waiting.append(batch.column(0))
+        for batch in self._connection.sql(sql).to_arrow_reader(2048):
+            waiting.append(batch)
             if (size := size + batch.nbytes) > _BATCH_BYTES:
-                yield pa.concat_arrays(waiting)
+                yield pa.concat_batches(waiting)
                 waiting, size = [], 0
         if waiting:
-            yield pa.concat_arrays(waiting)
-        self._connection.execute("SET preserve_insertion_order = false")
-
-    def _watched(self, work: Callable[[], T]) -> T:
-        """Work in another thread, so that this one can report progress and be interrupted."""
-        with ThreadPoolExecutor(1) as thread:
-            running = thread.submit(work)
-            try:
-                while wait([running], 0.5).not_done:
-                    self._report()
-            finally:
-                if not running.done():
-                    self._connection.interrupt()
-        if self._failure:
-            raise self._failure
-        return running.result()
+            yield pa.concat_batches(waiting)
 
 
 @contextmanager
-def open_database(beside: Path | None, report: Callable[[], None]) -> Iterator[Database]:
+def open_database(beside: Path | None = None) -> Iterator[Database]:
+    database = None
     try:
         with (
             _exit_on_termination(),
             tempfile.TemporaryDirectory(prefix=".privcore-", dir=beside) as folder,
-            duckdb.connect(
-                config={
-                    "memory_limit": _MEMORY,
-                    "threads": 2,  # Each needs memory of its own, and one reads the file.
-                    "temp_directory": str(Path(folder, "spill")),
-                    "autoinstall_known_extensions": False,
-                    "preserve_insertion_order": False,
-                }
-            ) as connection,
+            duckdb.connect(config=_SETTINGS | {"temp_directory": str(Path(folder, "spill"))}) as db,
         ):
-            connection.execute("SET enable_progress_bar = false")
-            yield Database(connection, Path(folder), report)
-    except duckdb.OutOfMemoryException:
-        raise BadInput(
-            f"The work did not fit in {_MEMORY} of memory, because the rows are too wide. Drop "
-            "columns that the release does not need."
-        ) from None
-    except (duckdb.IOException, OSError):
+            # A stream's length is unknown, so the planner might hold it in memory for a join.
+            db.execute("SET disabled_optimizers = 'join_order,build_side_probe_side'")
+            db.execute("SET enable_progress_bar = false")
+            yield (database := Database(db, Path(folder)))
+    except (duckdb.Error, pa.ArrowException, OSError) as error:
+        if database and database.failure and not isinstance(database.failure, GeneratorExit):
+            raise database.failure from None
+        if isinstance(error, duckdb.OutOfMemoryException):
+            raise TooManyCombinations(
+                "The values of the checked columns do not fit in memory. Start from a coarser "
+                "level, as with --generalize birthday=date:year, or check fewer columns at once."
+            ) from None
+        if isinstance(error, duckdb.InterruptException):
+            raise KeyboardInterrupt from None
         raise BadInput(
             "A file could not be read or written. Check the paths and the free space."
         ) from None

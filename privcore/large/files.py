@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -21,12 +21,13 @@ from privcore.large.engine import (
     recount,
 )
 from privcore.large.output import BETWEEN_CELLS, read_back, write_csv, write_parquet
+from privcore.large.spill import Spill, count_unique, open_spill, shuffled
 from privcore.large.stream import RowStream
 from privcore.large.survey import Survey, ValueCounts, most_values, survey_of
 from privcore.tables.limits import MAX_FILE_BYTES
 from privcore.tables.read.reading import ReadOptions, file_format, respelled
 from privcore.tables.table import Column
-from privcore.tables.writing import csv_field, format_of, inert
+from privcore.tables.writing import csv_fields, format_of, inert
 
 _MOST_LOADED_ROWS = 2_000_000
 
@@ -64,8 +65,8 @@ class LargeFile:
         if self._survey is None and likely_keys:
             with suppress(TooManyCombinations):
                 self._counted[tuple(likely_keys)] = self.count(Keys(likely_keys, {}))
-        for _ in self._parts() if self._survey is None else ():
-            self._report()
+        if self._survey is None:
+            deque(self._parts(), maxlen=0)
         assert self._survey is not None
         return self._survey
 
@@ -75,18 +76,16 @@ class LargeFile:
         for part in self._stream.parts():
             for values, column in zip(counts, part, strict=False):
                 values.add(column)
+            if self.progress:
+                self.progress(self._stream.done)
             yield {column.name: column for column in part}
         if counts:
             self._survey = survey_of(first, counts, self._stream.notes, self.options)
 
-    def _report(self) -> None:
-        if self.progress:
-            self.progress(self._stream.done)
-
     def count(self, keys: Keys) -> pa.Table:
         if not keys.merges and tuple(keys.names) in self._counted:
             return self._counted[tuple(keys.names)]
-        with open_database(None, self._report) as db:
+        with open_database() as db:
             rows = _keyed(db, keys, ([part[name] for name in keys.names] for part in self._parts()))
             selected = ", ".join([*(f"k{n}" for n in range(len(keys.names))), "count(*)"])
             limit = MAX_COMBINATIONS + 1
@@ -95,18 +94,18 @@ class LargeFile:
             )
 
     def _lines(
-        self, db: Database, rewrite: Rewrite, spell: Callable[[str], str], between: str
+        self, db: Database, rewrite: Rewrite, spell: Callable[[Column], Column], between: str
     ) -> str:
-        """A query for the release, each row as one text so that wide rows sort in little memory."""
+        """A query for the release, with each row as one text."""
         keys, survey = rewrite.keys.names, self.survey()
         others = [name for name in rewrite.columns if name not in keys]
         mapping = rewrite.mapping
         for n, name in enumerate(mapping.column_names[len(keys) :], len(keys)):
             labels = Column.from_arrow(name, mapping.column(n))
-            mapping = mapping.set_column(n, name, _spelled(labels, spell).to_arrow())
+            mapping = mapping.set_column(n, name, spell(labels).to_arrow())
         db.register("mapping", mapping)
         parts = (
-            [*(part[n] for n in keys), *(_spelled(survey.respell(part[n]), spell) for n in others)]
+            [*(part[n] for n in keys), *(spell(survey.respell(part[n])) for n in others)]
             for part in self._parts()
         )
         rows = _keyed(db, rewrite.keys, parts, len(others))
@@ -121,8 +120,9 @@ class LargeFile:
         )
 
     def unique_rows(self, rewrite: Rewrite) -> int:
-        with open_database(None, self._report) as db:
-            return _unique(db, self._lines(db, rewrite, str, BETWEEN_CELLS))
+        with open_database() as db, open_spill(db.folder) as hashes:
+            deque(_hashed(db, self._lines(db, rewrite, _as_it_is, BETWEEN_CELLS), hashes), maxlen=0)
+            return count_unique(hashes)
 
     def write(self, rewrite: Rewrite, out: Path) -> tuple[str, int]:
         """The file gets its name only after a recount of its own bytes.
@@ -133,23 +133,21 @@ class LargeFile:
             raise BadInput("A table this large does not fit a sheet. Choose .csv or .parquet.")
         as_csv = format_of(out.name) == "csv"
         alone = len(rewrite.columns) == 1
-        with open_database(out.parent, self._report) as db:
+        spell = (lambda column: csv_fields(column, alone=alone)) if as_csv else _as_it_is
+        with open_database(out.parent) as db, open_spill(db.folder) as hashes:
             partial = db.folder / "release"
-            if as_csv:
-                lines = self._lines(db, rewrite, lambda text: csv_field(text, alone=alone), ",")
-                write_csv(db.shuffled(lines), rewrite.columns, partial)
-            else:
-                lines = self._lines(db, rewrite, str, BETWEEN_CELLS)
-                write_parquet(db.shuffled(lines), rewrite.columns, partial)
-            unique = _check(db, rewrite, partial, as_csv=as_csv)
+            query = self._lines(db, rewrite, spell, "," if as_csv else BETWEEN_CELLS)
+            lines = shuffled(_hashed(db, query, hashes), db.folder)
+            (write_csv if as_csv else write_parquet)(lines, rewrite.columns, partial)
+            _check(db, rewrite, partial, as_csv=as_csv)
             with partial.open("rb") as file:
                 digest = hashlib.file_digest(file, "sha256").hexdigest()
             partial.replace(out)
-            return digest, unique
+            return digest, count_unique(hashes)
 
 
-def _spelled(column: Column, spell: Callable[[str], str]) -> Column:
-    return column if spell is str else column.relabel(map(spell, column.values))
+def _as_it_is(column: Column) -> Column:
+    return column
 
 
 def _keyed(db: Database, keys: Keys, parts: Iterable[Sequence[Column]], others: int = 0) -> str:
@@ -164,24 +162,21 @@ def _keyed(db: Database, keys: Keys, parts: Iterable[Sequence[Column]], others: 
     return f"(SELECT {', '.join(selected)} FROM {source})"
 
 
-def _unique(db: Database, lines: str) -> int:
-    alone = f"SELECT 1 FROM ({lines}) GROUP BY hash(line) HAVING count(*) = 1"
-    return int(db.run(f"SELECT count(*) FROM ({alone})").column(0)[0].as_py())
+def _hashed(db: Database, query: str, hashes: Spill) -> Iterator[pa.Array]:
+    """A query's lines. Their hashes are set aside, to count those that are unique."""
+    for batch in db.stream(f"SELECT line, (hash(line) >> 1)::BIGINT FROM ({query})"):
+        hashes.deal(batch.column(1), batch.column(1).to_numpy())
+        yield batch.column(0)
 
 
-def _check(db: Database, rewrite: Rewrite, path: Path, *, as_csv: bool) -> int:
-    """Refuse a file whose classes are not those meant. Returns its unique rows."""
-    names = [f"c{n}" for n in range(len(rewrite.columns))]
-    checked = [names[rewrite.columns.index(name)] for name in rewrite.replaced]
-    db.register_rows("written", len(names), read_back(path, len(names), as_csv=as_csv))
-    found = recount(db.run(f"SELECT {', '.join([*checked, 'count(*)'])} FROM written GROUP BY ALL"))
+def _check(db: Database, rewrite: Rewrite, path: Path, *, as_csv: bool) -> None:
+    """Refuse a file whose classes are not those that were meant."""
+    places = [rewrite.columns.index(name) for name in rewrite.replaced]
+    db.register_rows("written", len(places), read_back(path, places, as_csv=as_csv))
+    found = recount(db.run("SELECT *, count(*) FROM written GROUP BY ALL"))
     spell = inert if as_csv else str
     expected = Counter[tuple[str, ...]]()
     for key, rows in rewrite.expected.items():
         expected[tuple(map(spell, key))] += rows
     if found != expected:
         raise Refused("The written file did not pass its second audit. Did the table change?")
-    if len(checked) == len(names):
-        return sum(rows == 1 for rows in found.values())
-    db.register_rows("written", len(names), read_back(path, len(names), as_csv=as_csv))
-    return _unique(db, f"SELECT concat_ws(chr(0), {', '.join(names)}) AS line FROM written")

@@ -32,16 +32,21 @@ def write_parquet(batches: Iterable[pa.Array], names: Sequence[str], path: Path)
             writer.write_table(pa.table(columns, schema=schema))
 
 
-def read_back(path: Path, columns: int, *, as_csv: bool) -> Iterator[list[Column]]:
-    """What a recipient sees: every row as written, with nothing tidied or detected."""
+def read_back(path: Path, places: Sequence[int], *, as_csv: bool) -> Iterator[list[Column]]:
+    """Some columns as a recipient sees them: every row, with nothing tidied or detected."""
     if as_csv:
         batches = pyarrow.csv.open_csv(
             path,
-            pyarrow.csv.ReadOptions(block_size=1 << 22, use_threads=False),
+            pyarrow.csv.ReadOptions(
+                autogenerate_column_names=True, skip_rows_after_names=1, block_size=1 << 22
+            ),
             pyarrow.csv.ParseOptions(newlines_in_values=True),
-            pyarrow.csv.ConvertOptions(default_column_type=pa.string()),
+            pyarrow.csv.ConvertOptions(
+                default_column_type=pa.string(), include_columns=[f"f{n}" for n in places]
+            ),
         )
     else:
-        batches = pq.ParquetFile(path, pre_buffer=False).iter_batches(500_000 // max(columns, 10))
+        file = pq.ParquetFile(path, pre_buffer=False)
+        batches = file.iter_batches(columns=[file.schema_arrow.names[n] for n in places])
     for batch in batches:
         yield [Column.from_arrow("", pa.chunked_array([cells])) for cells in batch.columns]

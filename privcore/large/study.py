@@ -28,9 +28,11 @@ def _weighted(counted: pa.Table, names: Sequence[str], survey: Survey) -> Table:
 
 
 def key_names(roles: Roles) -> list[str]:
-    """The columns that an engine counts. With nothing to check, any one gives the total."""
+    """The columns that an engine counts. With nothing to check, any one shows the rows."""
     checked = [*roles.quasi, *roles.sensitive, *filter(None, [roles.person])]
-    return list(dict.fromkeys(checked or [*roles.released, *roles.by_column][:1]))
+    if not set(checked).intersection(roles.released):
+        checked += [*roles.released, *roles.by_column][:1]
+    return list(dict.fromkeys(checked))
 
 
 class CountedStudy(Study):

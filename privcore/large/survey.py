@@ -5,11 +5,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from privcore.tables.read.reading import ReadOptions, respelled
 from privcore.tables.read.spelling import Respelling
 from privcore.tables.roles.scan import ENOUGH, suspects
-from privcore.tables.table import Column, Table
+from privcore.tables.table import BLANK, Column, Table
 
 _MOST_VALUES = 400_000  # In all columns together.
 _LEAST_VALUES = 1_000
@@ -35,29 +37,31 @@ class ValueCounts:
 
     def __init__(self, most: int) -> None:
         self._most = most
-        self._rows: dict[str, int] = {}
+        self._values = pa.array([BLANK], pa.large_string())
+        self._rows = np.zeros(1, dtype=np.int64)
         self._suspects = Counter[str]()
 
     def add(self, column: Column) -> None:
-        rows, unseen = self._rows, {}
-        for value, count in zip(column.values, column.counts.tolist(), strict=True):
-            if value in rows:
-                rows[value] += count
-            elif len(rows) < self._most or not value:
-                rows[value] = count
-            else:
-                unseen[value] = count
-        values = list(unseen)
-        found = suspects(values, lambda kind: self._suspects[kind] >= ENOUGH) if values else {}
-        for kind, places in found.items():
-            self._suspects[kind] += len(places)
-            rows.update((values[place], unseen[values[place]]) for place in places)
+        values, counts = column.arrow_values, column.counts
+        places = pc.index_in(values, self._values).fill_null(-1).to_numpy()
+        self._rows[places[places >= 0]] += counts[places >= 0]
+        room = max(self._most - len(self._values), 0)
+        kept, later = np.split(np.flatnonzero(places < 0), [room])
+        found = suspects(values.take(later), self._has_enough) if len(later) else {}
+        for kind, positions in found.items():
+            self._suspects[kind] += len(positions)
+            kept = np.union1d(kept, later[positions])
+        if len(kept):
+            self._values = pa.concat_arrays([self._values, values.take(kept)])
+            self._rows = np.concatenate([self._rows, counts[kept]])
+
+    def _has_enough(self, kind: str) -> bool:
+        return self._suspects[kind] >= ENOUGH
 
     def column(self, like: Column) -> Column:
-        weights = np.array(list(self._rows.values()), dtype=np.int64)
-        return replace(
-            like, values=tuple(self._rows), codes=np.arange(len(weights)), weights=weights
-        )
+        used = np.flatnonzero(self._rows)
+        values = tuple(self._values.take(used).to_pylist())
+        return replace(like, values=values, codes=np.arange(len(used)), weights=self._rows[used])
 
 
 def survey_of(

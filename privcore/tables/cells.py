@@ -55,8 +55,4 @@ def tidy_text(text: str) -> str:
 
 
 def tidy(column: Column) -> Column:
-    suspects = column.matches(_MAY_BE_UNTIDY)
-    if not suspects.any():
-        return column
-    pairs = zip(column.values, suspects.tolist(), strict=True)
-    return column.relabel(tidy_text(value) if suspect else value for value, suspect in pairs)
+    return column.respelled(_MAY_BE_UNTIDY, tidy_text)

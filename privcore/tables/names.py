@@ -35,7 +35,7 @@ _LISTS: dict[str, tuple[ListName, ListName]] = {
 
 class _Word(NamedTuple):
     text: str  # Folded.
-    capital: bool  # As a name is written: Smith, and neither smith nor SMITH.
+    capital: bool  # As a name is written: Smith, or SMITH among lower case.
     gap: str  # What stands between it and the word before.
 
 
@@ -77,7 +77,9 @@ def is_frequent_name(text: str) -> bool:
 
 def may_hold_name(text: str) -> bool:
     """Whether a text has a word that is not known to be anything but a name."""
-    if is_place(text) or value_concept(text) or value_pattern("calendar").fullmatch(text):
+    if value_concept(text) or value_pattern("calendar").fullmatch(text):
+        return False
+    if is_place(text) and fold(text) not in public_list("frequent-given-names"):
         return False
     if _holds_name(text, _SURE_POINTS - 1, 0) or (has_han(text) and _is_strange(fold(text))):
         return True
@@ -94,10 +96,10 @@ def may_hold_name(text: str) -> bool:
 
 
 def _latin_words(text: str) -> list[_Word]:
-    found, end = [], 0
+    found, end, mixed = [], 0, text != text.upper()
     for match in _LATIN_WORD.finditer(text := re.sub(r"\b\w+n['’]t\b", "not", text)):
         word = match[0]
-        capital = word[0].isupper() and not word.isupper()
+        capital = word[0].isupper() and (not word.isupper() or (mixed and len(word) > 3))
         folded = fold(word).replace("'", "").replace("’", "")
         found.append(_Word(folded, capital, text[end : match.start()]))
         end = match.end()
@@ -252,7 +254,11 @@ def _holds_chinese_name(text: str, least_odds: float) -> bool:
                 # The segmenter takes a name for one word, or runs it together with the next.
                 if stop in ends or (tag.startswith("nr") and not _in_dictionary(token)):
                     doubt = least_odds + (not tag.startswith("nr") or len(token) == 1)
-                    doubt -= tag.startswith("nr") and _is_frequent_surname(name[0])
+                    doubt -= (
+                        tag.startswith("nr")
+                        and _is_frequent_surname(name[0])
+                        and not _in_dictionary(name)
+                    )
                     if _name_odds(name) > doubt and _could_be_chinese_name(name):
                         return True
     return False

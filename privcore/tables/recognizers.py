@@ -32,12 +32,15 @@ _OTHER_ID = (
     r"|[1-9][0-9]{7}(?:0[1-9]|1[0-2])[0-3][0-9]{4}"  # Its old 15-digit form
     r"|[1-9][0-9]{2,13}\*{4,12}[0-9]{0,3}[0-9Xx]"  # Masking leaves enough to match on.
     r"|[A-Z][12][0-9]{8}|[A-Z]{1,2}[0-9]{6}\([0-9A]\)"  # Taiwan, Hong Kong
-    r"|[A-Z]{2} ?[0-9]{2} ?[0-9]{2} ?[0-9]{2} ?[A-D]"  # British national insurance
+    r"|[A-Z]{2} ?[0-9]{2} ?[0-9]{2} ?[0-9]{2} ?[A-Z]\b"  # British national insurance
 )
 _STREET = (
     r"(?i:\b\d{1,5}[a-z]? (?:[\w.'-]{1,20} ){1,3}(?:street|road|rd|ave|avenue|ln|blvd|boulevard)\b)"
     r"|\b\d{1,5}[A-Za-z]? (?:[A-Z][\w.'-]{0,20} ){1,3}"
     r"(?:St|ST|Lane|Way|Close|Court|Ct|Place|Terrace|Crescent|Dr|(?<!Wheel )Drive)\b"
+    r"|(?i:\b(?:apt|apartment|suite|flat|p\.?o\.? box)\.? ?#?\d{1,5}\b)"
+    r"|(?s:\d.{5,80}[a-z],?\s(?:[A-Z]{2} \d{5}|[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2})\b)"
+    r"|[市县縣区區][^,，;；。]{1,12}?[路街巷弄][A-Za-z\d]{1,5} ?[座号號]"
     r"|[路街道巷弄村苑区園园][^,，;；。]{0,20}?\d{1,5} ?(?:[号號组室]|[栋幢棟]|单元)(?![染线線])"
 )
 _POSTCODE = re.compile(
@@ -53,7 +56,7 @@ _HARMLESS_FIGURES = re.compile(
     r")(?![\d]|[.-]\d)|\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?:[+-]\d\d:?\d\d)?"
 )
 _LONG_NUMBER = re.compile(
-    r"\d{7}|[A-Za-z]-?\d{6}|\d{3}-\d{4}|(?:\d{2,6}[ ./()-]{1,2}){1,5}\d{2,6}"
+    r"\d{7}|[A-Za-z]-?\d{6}|\d{3}-\d{4}|(?:\d{2,6}[ ./()-]{1,2}){1,5}\d{2,}"
     r"|(?<![A-Za-z\d])[A-Za-z\d]{10,}"
 )
 
@@ -134,6 +137,12 @@ def holds_long_number(normalized: str) -> bool:
         if digits >= (9 if grouped else 7 if match[0][0].isdigit() else 5):
             return True
     return False
+
+
+def holds_code(normalized: str) -> bool:
+    """Whether a text has letters and five digits or more that are no date or amount."""
+    rest = _HARMLESS_FIGURES.sub("#", normalized)
+    return any(map(str.isalpha, rest)) and bool(re.search(r"\d(?:[ /-]?\d){4}(?<!000)", rest))
 
 
 def is_postcode(text: str) -> bool:

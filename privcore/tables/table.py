@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from enum import Enum
 from functools import cached_property
@@ -49,6 +49,8 @@ class Column:
     weights: Ints | None = None
     storage: Storage | None = None
     alias: str = ""  # The file's own short name, where a label under it names the column.
+    # The values as Arrow gave them, since converting them back costs more than most tests do.
+    _converted: dict[str, Any] = field(default_factory=dict)
 
     @classmethod
     def of(cls, name: str, cells: Iterable[str]) -> "Column":
@@ -56,8 +58,19 @@ class Column:
 
     @classmethod
     def from_arrow(cls, name: str, cells: pa.ChunkedArray) -> "Column":
-        encoded = pc.dictionary_encode(pc.fill_null(cells, BLANK)).combine_chunks()
-        return cls(name, tuple(encoded.dictionary.to_pylist()), encoded.indices.to_numpy())
+        encoded = pc.dictionary_encode(
+            pc.fill_null(cells, BLANK) if cells.null_count else cells
+        ).combine_chunks()
+        values = encoded.dictionary.cast(pa.large_string())
+        column = cls(name, tuple(values.to_numpy(zero_copy_only=False)), encoded.indices.to_numpy())
+        column._converted.update(values=column.values, arrow=values)
+        return column
+
+    @property
+    def arrow_values(self) -> pa.Array:
+        if self._converted.get("values") is not self.values:
+            return pa.array(self.values, pa.large_string())
+        return self._converted["arrow"]
 
     @cached_property
     def counts(self) -> Ints:
@@ -75,7 +88,7 @@ class Column:
 
     def matches(self, pattern: str) -> Mask:
         """Which distinct values hold an RE2 pattern."""
-        found = pc.match_substring_regex(pa.array(self.values, pa.large_string()), pattern)
+        found = pc.match_substring_regex(self.arrow_values, pattern)
         return np.asarray(found, dtype=bool)
 
     def sample(self, size: int = 400) -> list[str]:
@@ -101,20 +114,28 @@ class Column:
     def relabel(self, labels: Iterable[str]) -> "Column":
         """Give each distinct value a new text; values that get the same text merge."""
         values, merged = encode(labels)
-        return replace(self, values=values, codes=merged[self.codes])
+        return replace(self, values=values, codes=merged[self.codes], _converted={})
+
+    def respelled(self, pattern: str, spell: Callable[[str], str]) -> "Column":
+        """Respell the values that hold an RE2 pattern; the others need no look."""
+        suspects = self.matches(pattern)
+        if not suspects.any():
+            return self
+        pairs = zip(self.values, suspects.tolist(), strict=True)
+        return self.relabel(spell(value) if suspect else value for value, suspect in pairs)
 
     def take(self, rows: Ints) -> "Column":
         codes = self.codes[rows]
         used = np.bincount(codes, minlength=len(self.values)) > 0
         values = tuple(self.values[code] for code in np.flatnonzero(used).tolist())
         codes = (np.cumsum(used, dtype=np.int32) - 1)[codes]
-        return replace(self, values=values, codes=codes, weights=None)
+        return replace(self, values=values, codes=codes, weights=None, _converted={})
 
     def renamed(self, name: str) -> "Column":
         return replace(self, name=name)
 
     def to_arrow(self) -> pa.Array:
-        return pa.array(self.values, pa.large_string()).take(self.codes)
+        return self.arrow_values.take(self.codes)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -29,6 +29,7 @@ FORMATS: tuple[Format, ...] = get_args(Format)
 
 _FORMULA_STARTS = tuple("=+-@\t\r＝＋－＠")
 _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
+_MAY_NEED_CARE = r'[",;\t\r\n]|^[-=+@＝＋－＠]'
 _XLSX_ROWS = 1_048_575
 _XLSX_CELL_LENGTH = 32_767
 
@@ -86,11 +87,14 @@ def csv_field(text: str, *, alone: bool = False) -> str:
     return text if plain else '"' + text.replace('"', '""') + '"'
 
 
+def csv_fields(column: Column, *, alone: bool) -> Column:
+    return column.respelled(_MAY_NEED_CARE + "|^$" * alone, partial(csv_field, alone=alone))
+
+
 def _csv(table: Table) -> bytes:
-    field = partial(csv_field, alone=len(table.columns) == 1)
-    columns = [column.relabel(map(field, column.values)) for column in table.columns]
+    columns = [csv_fields(column, alone=len(table.columns) == 1) for column in table.columns]
     out = io.BytesIO()
-    out.write(codecs.BOM_UTF8 + ",".join(map(field, table.names)).encode() + b"\r\n")
+    out.write(codecs.BOM_UTF8 + ",".join(map(csv_field, table.names)).encode() + b"\r\n")
     for start in range(0, len(table), 50_000):
         rows = zip(*(column.cells(slice(start, start + 50_000)) for column in columns), strict=True)
         out.write("".join(",".join(row) + "\r\n" for row in rows).encode())

@@ -23,18 +23,14 @@ async def freeing_closed_sessions(_: object) -> AsyncIterator[None]:
 
 async def _sweep() -> None:
     """Streamlit lets a closed session go after two minutes, but only when another one closes."""
-    seen: set[str] = set()
     while True:
         await asyncio.sleep(_SECONDS)
         if not runtime.exists():
             continue
         # There is no public way to ask. A browser test shows whether this one still works.
         sessions: Any = runtime.get_instance()._session_mgr
-        sessions._session_storage._cache.expire()
-        held = {info.session.id for info in sessions.list_sessions()}
-        if seen - held:
+        if sessions._session_storage._cache.expire():
             _return_to_system()
-        seen = held
 
 
 def _return_to_system() -> None:

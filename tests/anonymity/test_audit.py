@@ -1,3 +1,5 @@
+from collections import Counter
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -33,6 +35,11 @@ def test_the_audit_agrees_with_a_naive_count(case):
         sizes.count(1),
         sum(size < 5 for size in sizes),
     )
+    released = Counter(
+        tuple(row[name].strip() for name, role in found.roles.items() if role != "identifier")
+        for row in case.rows
+    )
+    assert found.unique_rows_all_columns == list(released.values()).count(1)
     assert found.average_risk == pytest.approx(np.mean([1 / size for size in sizes]))
     pairs = [(members, column) for members in classes for column in case.sensitive]
     assert found.l == min(len(naive.known(*pair)) for pair in pairs)
@@ -105,10 +112,11 @@ def test_row_order_and_the_index_change_nothing():
 
 def test_one_person_on_several_rows():
     visits = frame(patient_id="a1 a1 A1 b2 b2", sex="F F F F F")
-    by_rows, by_people = audit(visits), audit(visits, person="patient_id")
+    by_rows, by_people = audit(visits, by_rows=True), audit(visits, person="patient_id")
     assert (by_rows.k, by_people.k) == (5, 2)
     assert "Rows are not people: patient_id" in by_rows.warnings[0]
     assert by_people.warnings == ()
+    assert (audit(visits).person, audit(visits).k) == ("patient_id", 2)
 
 
 def test_unused_categories_and_a_constant_column():
@@ -136,15 +144,15 @@ def test_a_diagnosis_code_is_not_an_amount():
 @pytest.mark.parametrize(
     ("table", "columns", "doubt"),
     [
-        (frame(patient_id="a1 a1 b2 b2", sex="F F F F"), {}, "rows and not people"),
+        (frame(patient_id="a1 a1 b2 b2", sex="F F F F"), {"by_rows": True}, "rows and not people"),
         (frame(name="Ann Bea", sex="F F"), {}, "still identifies people by name"),
         (frame(name="Ann Bea", sex="F F"), {"keep": ["name"]}, "may still identify"),
-        (frame(sex="F F", disease="flu flu"), {}, "everyone has the same disease"),
+        (frame(sex="F F", disease="flu flu"), {}, "known values of disease are all the same"),
         (frame(disease="flu hiv"), {}, "Nothing was checked"),
     ],
 )
 def test_reaching_k_is_not_called_safe_while_there_is_doubt(table, columns, doubt):
-    verdict = table_verdict(outcome_of(table, **columns))
+    verdict = table_verdict(outcome_of(table, confirm_roles=True, **columns))
     assert verdict.tone == "caution"
     assert doubt in verdict.sentence + verdict.detail
 
@@ -152,7 +160,9 @@ def test_reaching_k_is_not_called_safe_while_there_is_doubt(table, columns, doub
 def test_the_verdict_names_people_and_columns():
     verdict = table_verdict(outcome_of(SERVICE_RECORDS))
     assert verdict.sentence == "159 of 200 people can be picked out by age, postcode and sex."
-    assert table_verdict(outcome_of(frame(sex="F F", disease="flu hiv"))).tone == "met"
+    safe = frame(sex="F F", disease="flu hiv")
+    assert table_verdict(outcome_of(safe, confirm_roles=True)).tone == "met"
+    assert table_verdict(outcome_of(safe)).tone == "caution"
 
 
 def test_ordinary_columns_that_would_single_people_out_are_named():

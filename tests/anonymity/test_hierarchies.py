@@ -63,7 +63,7 @@ JOBS = Column.of("job", ["nurse", "vet", "clerk", ""])
 
 def test_a_hierarchy_file_loads_and_saves():
     grouped = grouped_hierarchy(JOBS, {"nurse": "care", "vet": "care"})
-    assert save_hierarchy(grouped) == b";;*\nclerk;clerk;*\nnurse;care;*\nvet;care;*\n"
+    assert save_hierarchy(grouped) == b"\xef\xbb\xbf;;*\nclerk;clerk;*\nnurse;care;*\nvet;care;*\n"
     loaded = load_hierarchy(JOBS, save_hierarchy(grouped))
     assert loaded.labels(1) == ["care", "care", "clerk", ""]
 

@@ -144,9 +144,11 @@ def test_a_recipe_passes_nothing_through_unchecked(recipe, table, error, message
     ("old", "new", "message"),
     [
         ('"version": 1', '"version": 2', "version 2"),
-        ('"10"', '"0"', "damaged"),
-        ('"level": 2', '"level": 9', "damaged"),
-        ("{", "", "damaged"),
+        ('"10"', '"0"', '"width" in "levels" for the column "age" is wrong'),
+        ('"level": 2', '"level": 9', 'the key "level" for the column'),
+        ("{", "", "damaged at line 2"),
+        ('"person"', '"who"', '"person" is missing'),
+        ('"suppress": 0.0', '"suppress": "x"', '"suppress" in "protection" is wrong'),
         ('"k": 2', '"k": "2"', "k must be"),
     ],
 )
@@ -158,7 +160,7 @@ def test_a_damaged_or_newer_recipe_is_named(recipe, old, new, message):
 
 @pytest.mark.parametrize("method", ["global", "local"])
 def test_a_recipe_repeats_its_own_release(tmp_path, method):
-    first = anonymize(SERVICE_RECORDS, k=4, l=2, suppress=0.1, method=method)
+    first = anonymize(SERVICE_RECORDS, k=4, l=2, suppress=0.1, method=method, confirm_roles=True)
     first.save_recipe(tmp_path / "recipe.json")
     again = apply_recipe(SERVICE_RECORDS, tmp_path / "recipe.json")
     assert again.to_dict() == first.to_dict() | {"proven_optimal": False}
@@ -169,3 +171,8 @@ def test_a_recipe_of_version_1_still_applies():
     assert json.loads(stored.read_bytes())["version"] == 1
     release = apply_recipe(SCHOOL_REGISTER, stored)
     assert (release.audit.k, release.audit.classes, release.suppressed_rows) == (5, 18, 19)
+
+
+def test_text_like_rich_text_markup_survives_xlsx(tmp_path):
+    anonymize(frame(sex="F F").assign(x="<r>a & b</r>"), k=2).save(tmp_path / "out.xlsx")
+    assert read_table(tmp_path / "out.xlsx")["x"].values == ("<r>a & b</r>",)

@@ -1,11 +1,15 @@
+import hashlib
 import io
+import re
+import sys
 
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.server import choose, click, download, settle, shows, upload
-from tests.tables_for_tests import ADULT, HOSTILE, SERVICE_RECORDS
+from privcore import read_table
+from tests.browser.server import choose, click, download, serving, settle, shows, upload, visitors
+from tests.tables_for_tests import ADULT, FAULTS, HOSTILE, REFERENCE, SERVICE_RECORDS
 
 pytestmark = pytest.mark.browser
 
@@ -47,7 +51,7 @@ def test_a_changed_role_survives_a_page_switch(page):
     grid = page.get_by_test_id("stDataFrame").last
     grid.scroll_into_view_if_needed()
     settle(page)
-    grid.dblclick(position={"x": 300, "y": 52})
+    grid.dblclick(position={"x": 260, "y": 87})  # Age, under the doubtful column.
     click(page, "Ordinary", "option")
     for link in ("Anonymity", "Overview"):
         click(page, link, "link")
@@ -72,3 +76,103 @@ def test_search_click_the_frontier_and_file_the_release(page):
     release = pd.read_csv(io.BytesIO(download(page, "Download the release")))
     assert release.groupby(list(release)[:-1]).size().min() >= 10
     assert f"Each of the {len(release):,} people" in download(page, "Report").decode()
+
+
+@pytest.mark.parametrize(
+    ("table", "names"),
+    [
+        (FAULTS / "aid-register.xlsx", "救助对象"),
+        (REFERENCE / "tables" / "real" / "titanic.csv", "Name"),
+    ],
+    ids=["register", "titanic"],
+)
+def test_confirm_roles_search_and_recount_the_download(page, table, names):
+    if not table.exists():
+        pytest.skip("no reference data")
+    page.goto("/")
+    upload(page, table)
+    shows(page, f"{table.name}: ")
+    click(page, "Confirm these roles")
+    click(page, "Next: make a safe release", "link")
+    click(page, "Find the best release")
+    shows(page, "This meets the target of k = 5")
+    said = page.get_by_test_id("stAlert").first.inner_text()
+    assert "suggested roles" not in said
+    data = download(page, "Download the release")
+    release = pd.read_csv(io.BytesIO(data), dtype=str, keep_default_na=False)
+    quasi = re.split(", | and ", re.search(r"at least [\d,]+ on (.*?)\. ", said)[1])
+    sizes = release.groupby(quasi).size()
+    for label, value in {"Classes": len(sizes), "k": sizes.min(), "Unique rows": 0}.items():
+        expect(figures(page, label).last).to_have_text(str(value))
+    unique = (~release.duplicated(keep=False)).sum()
+    assert f"Unique on all released columns: {unique} of {len(release)} rows" in said
+    assert not any(name in data.decode() for name in read_table(table)[names].values)
+
+
+def test_the_report_describes_the_file_of_its_format(page):
+    page.goto("/anonymity")
+    click(page, "Find the best release")
+    first = download(page, "Download the release")
+    click(page, "xlsx", "radio")
+    download(page, "Download the release")
+    click(page, "csv", "radio")
+    assert hashlib.sha256(first).hexdigest() in download(page, "Report").decode()
+
+
+def test_a_k_that_is_still_being_typed_applies_to_the_download(page):
+    page.goto("/anonymity")
+    page.get_by_role("spinbutton", name="Leave out at most").fill("60")
+    click(page, "Find the best release")
+    shows(page, "This meets the target of k = 5")
+    page.get_by_role("spinbutton", name="Target k").fill("8")
+    release = pd.read_csv(io.BytesIO(download(page, "Download the release")))
+    shows(page, f"Each of the {len(release)} people")
+    assert release.groupby(["age", "postcode", "sex"]).size().min() >= 8
+
+
+def test_a_reload_says_that_the_table_is_gone(page):
+    page.goto("/")
+    upload(page, FAULTS / "members.csv")
+    shows(page, "members.csv: 20 rows")
+    page.reload()
+    shows(page, "Your table is no longer open")
+    settle(page)
+    page.reload()
+    shows(page, "159 of 200")
+    expect(page.get_by_test_id("stMain")).not_to_contain_text("no longer open")
+
+
+WATCHED_SERVER = """
+import sys, weakref
+from pathlib import Path
+from streamlit.web import cli
+from privcore.resources import APP_FOLDER
+from privcore.ui.desk import Desk
+
+build, mark = Desk.__init__, Path(sys.argv[-1])
+
+def watched(self, *arguments):
+    build(self, *arguments)
+    if not self.sample:
+        weakref.finalize(self, mark.touch)
+
+Desk.__init__ = watched
+cli.main(["run", str(APP_FOLDER / "app.py"), "--server.headless=true",
+          f"--server.port={sys.argv[-2]}", "--server.disconnectedSessionTTL=1"])
+"""
+
+
+def test_a_table_is_freed_once_its_visitor_has_left(tmp_path):
+    freed = tmp_path / "freed"
+    program = (sys.executable, "-c", WATCHED_SERVER)
+    with serving(freed, program=program) as address, visitors(address) as visit:
+        page, idle = visit(), visit()
+        page.goto("/")
+        upload(page, FAULTS / "members.csv")
+        shows(page, "members.csv: 20 rows")
+        assert not freed.exists()
+        page.close()
+        for _ in range(60):
+            if not freed.exists():
+                idle.wait_for_timeout(500)
+        assert freed.exists()

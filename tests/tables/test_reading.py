@@ -228,8 +228,7 @@ def test_parquet_types_become_text():
         "sex": ["F", ""],
         "x": ["", ""],
     }
-    with pytest.raises(BadInput, match='"tags" holds lists'):
-        read(pd.DataFrame({"tags": [["a"]]}).to_parquet())
+    assert read(pd.DataFrame({"tags": [["a"], None]}).to_parquet()) == {"tags": ['["a"]', ""]}
 
 
 def test_limits_are_refused_before_loading(monkeypatch):

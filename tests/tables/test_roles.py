@@ -112,7 +112,7 @@ def test_naming_quasi_identifiers_leaves_only_identifiers_suggested():
 
 def test_namesakes_are_not_repeats_when_ids_differ():
     assert audit(frame(学号="01 02", 姓名="王伟 王伟", 性别="男 男")).warnings == ()
-    assert "姓名 repeats" in audit(frame(序号="1 2", 姓名="王伟 王伟", 性别="男 男")).warnings[0]
+    assert audit(frame(序号="1 2", 姓名="王伟 王伟", 性别="男 男")).person == "姓名"
 
 
 @pytest.mark.parametrize(

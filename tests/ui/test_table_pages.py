@@ -1,8 +1,10 @@
 import pytest
 
-from privcore import audit
+from privcore import anonymize, audit
+from privcore.anonymity.recipe import Recipe
 from privcore.present.text import markdown, plotly
-from tests.tables_for_tests import SERVICE_RECORDS
+from privcore.tables.lexicon import Role
+from tests.tables_for_tests import FAULTS, SERVICE_RECORDS
 from tests.ui.dashboard import figures, go, labelled, said, start, upload
 
 
@@ -42,11 +44,11 @@ def test_a_broken_upload_shows_no_verdict_and_loses_nothing():
     assert figures(app)["Rows"] == "1"
 
 
-def test_sizing_by_person_is_offered():
+def test_classes_are_sized_by_person_unless_that_is_turned_off():
     app = upload(start(), "visits.csv", b"patient id,sex\n" + b"p1,F\np2,F\n" * 3)
-    assert (figures(app)["k"], "Rows are not people" in said(app)) == ("6", True)
-    labelled(app.selectbox, "Size classes by person").select("patient id").run()
-    assert figures(go(app, "anonymity"))["k"] == "2"
+    assert (figures(app)["k"], "Rows are not people" in said(app)) == ("2", True)
+    labelled(app.selectbox, "Size classes by person").select("None: each row is a person").run()
+    assert figures(go(app, "anonymity"))["k"] == "6"
 
 
 def closer(app, tab):
@@ -101,3 +103,53 @@ def test_a_single_user_opens_a_file_by_path_and_writes_its_release(tmp_path):
 def test_a_demo_visitor_cannot_name_a_path(monkeypatch):
     monkeypatch.setenv("PRIVCORE_MODE", "demo")
     assert [box.key for box in start().text_input] == []
+
+
+def test_a_verdict_is_conditional_until_the_roles_are_confirmed():
+    app = go(start(), "anonymity")
+    labelled(app.button, "Find the best").click().run()
+    assert "meets the target of k = 5 if the suggested roles are right" in said(app)
+    assert "Unique on all released columns: " in said(app)
+    labelled(go(app, "overview").button, "Confirm these roles").click().run()
+    assert "You have confirmed these roles" in said(app)
+    assert "This meets the target of k = 5" in said(go(app, "anonymity"))
+    assert ("suggested roles" in said(app), "Proven best" in said(app)) == (False, True)
+
+
+def test_doubtful_columns_come_first_and_one_click_brings_one_back():
+    app = upload(start(), "hidden.xlsx", (FAULTS / "hidden.xlsx").read_bytes())
+    assert app.dataframe[-1].value["Column"].tolist() == ["q9", "age", "sex", "ward"]
+    assert "10 hidden or filtered-out rows" in said(app)
+    labelled(app.pills, "**Withheld").select("q9").run()
+    assert list(go(app, "anonymity").dataframe[1].value) == ["age", "sex", "ward", "q9"]
+
+
+def test_finer_levels_that_leave_out_too_many_rows_get_a_red_verdict():
+    app = go(start(), "anonymity")
+    labelled(app.button, "Find the best").click().run()
+    labelled(app.selectbox, "age").select_index(1).run()
+    assert "would be left out, over the limit of 5%" in app.error[0].value.replace("\\", "")
+    assert app.download_button(key="recipe").disabled
+    assert app.download_button(key="release").label == "Download anyway"
+
+
+def test_choices_survive_another_date_order():
+    rows = "".join(f"0{1 + n % 2}/03/1990,{'FM'[n % 2]},{n % 3}\n" for n in range(12))
+    app = upload(start(), "t.csv", f"born,sex,x\n{rows}".encode())
+    desk = app.session_state["desk"]
+    desk.choose_roles({"x": Role.SENSITIVE})
+    desk.protect(k=3, l=2)
+    desk.pick({"sex": 1})
+    labelled(app.run().button, "Confirm these roles").click().run()
+    labelled(app.selectbox, "Date order").select("day-first").run()
+    desk = app.session_state["desk"]
+    assert desk.study.table["born"].values == ("1990-03-01", "1990-03-02")
+    assert (desk.study.roles.sensitive, desk.study.roles.confirmed) == (("x",), True)
+    assert (str(desk.protection), desk.levels) == ("k = 3 and l = 2", {"born": 0, "sex": 1})
+
+
+def test_a_recipe_is_said_to_be_applied(tmp_path):
+    anonymize(SERVICE_RECORDS, k=5, suppress=0.05).save_recipe(tmp_path / "r.json")
+    app = go(start(), "anonymity")
+    app.session_state["desk"].follow(Recipe.from_json((tmp_path / "r.json").read_bytes()))
+    assert ("The recipe was applied" in said(app.run()), "Best found" in said(app)) == (True, False)

@@ -29,6 +29,7 @@ SEPARATORS = {
 }
 _HEAD_ROWS = 200
 _CHUNK_ROWS = 20_000
+_WORTH_THREADS = 1 << 24
 _LONGEST_RECORD = 1 << 25
 _SEP_LINE = re.compile(rb'"?sep=(.)"?[,;\t]*[\r\n]', re.IGNORECASE)
 _CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19]")
@@ -216,7 +217,9 @@ def _read_regular(utf8: bytes, offset: int, separator: str, width: int) -> pa.Ta
     try:
         return pyarrow.csv.read_csv(
             pa.BufferReader(text),
-            pyarrow.csv.ReadOptions(column_names=[str(n) for n in range(width)]),
+            pyarrow.csv.ReadOptions(
+                column_names=[str(n) for n in range(width)], use_threads=text.size > _WORTH_THREADS
+            ),
             pyarrow.csv.ParseOptions(
                 delimiter=separator, newlines_in_values=quoted, ignore_empty_lines=False
             ),

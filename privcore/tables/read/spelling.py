@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import compress
 from typing import TypeAlias
+
+import numpy as np
 
 from privcore.phrases import listed
 from privcore.tables.dates import Date, DateOrder, from_serial, order_shown_by, parse_date
@@ -14,6 +17,7 @@ from privcore.tables.table import Column
 _ISO_DATE = r"^(\d{4}-\d\d-\d\d( ([01]\d|2[0-3]):[0-5]\d:([0-5][1-9]|[1-5]0))?)?$"
 _WHOLE_NUMBER = r"^(-?\d+)?$"
 _PLAIN_DECIMAL = r"^(-?\d+(\.\d+)?)?$"
+_PROVES_POINT = r"^-?(0|[1-9]\d{0,20})\.([1-9]\d?|0[1-9]|\d{3,20}[1-9])$"
 _WHOLE_WITH_ZEROS = re.compile(r"^(-?\d+)(?:\.0+)?$")
 
 
@@ -32,17 +36,18 @@ def respell(
 
     Each change and doubt is added to `notes`.
     """
-    shown = [marks_shown_by(c.sample()) if _holds_numbers(c) else set() for c in columns]
+    numeric = [_holds_numbers(column) for column in columns]
+    shown = [marks_shown_by(c.sample()) for c in compress(columns, numeric)]
     in_file = set().union(*shown)
     usual = in_file.pop() if len(in_file) == 1 else likely_decimal
     remarks: dict[str, list[str]] = {}
     respelled = []
     rules: dict[str, Respelling] = {}
-    for column in columns:
+    for column, holds_numbers in zip(columns, numeric, strict=True):
         rule: _Dates | _Numbers | None = None
         if _holds_dates(column):
             rule = _Dates(column, date_order)
-        elif _holds_numbers(column):
+        elif holds_numbers:
             rule = _Numbers(column, decimal, usual)
         respelled.append(rule.respelled if rule else column)
         if rule:
@@ -63,9 +68,7 @@ def _holds_numbers(column: Column) -> bool:
 
 
 def _unusual(column: Column, usual: str) -> list[str]:
-    return [
-        v for v, ok in zip(column.values, column.matches(usual).tolist(), strict=True) if not ok
-    ]
+    return [column.values[n] for n in np.flatnonzero(~column.matches(usual)).tolist()]
 
 
 def _changed(column: Column, changes: dict[str, str]) -> Column:
@@ -119,7 +122,10 @@ def _iso(dates: dict[str, Date | None]) -> dict[str, str]:
 
 class _Numbers:
     def __init__(self, column: Column, chosen: DecimalMark | None, usual: DecimalMark) -> None:
-        texts = _unusual(column, _WHOLE_NUMBER)
+        # One value such as 12.5 stands for all that are written as plainly.
+        proofs = np.flatnonzero(column.matches(_PROVES_POINT))[:1].tolist()
+        texts = _unusual(column, _PLAIN_DECIMAL if proofs else _WHOLE_NUMBER)
+        texts += [column.values[n] for n in proofs]
         shown = marks_shown_by(texts)
         self._mark = mark = chosen or (next(iter(shown)) if len(shown) == 1 else usual)
         other: DecimalMark = "," if mark == "." else "."
@@ -127,7 +133,7 @@ class _Numbers:
         plain = self._plain(texts)
         # 12.0 is 12 in a column of whole numbers, but 1.0 and 1.10 may be codes.
         self._whole = all(_WHOLE_WITH_ZEROS.fullmatch(number) for number in plain.values())
-        self.respelled = self._rewritten(column, plain)
+        self.respelled = self.apply(column) if proofs else self._rewritten(column, plain)
         doubtful = not chosen and not shown and any(re.search("[.,]", text) for text in plain)
         if doubtful and (usual == "," or any("," in text for text in plain)):
             self.remark = (

@@ -33,7 +33,8 @@ def as_identifier(values: Profile) -> Suggestion | None:
         if header_numbers_people(values.header):
             return from_header(concept("person_number"))
         return from_header(named) if named and named.role is Role.IDENTIFIER else None
-    if values.length >= 6 and values.share_matching(r"(?s).*[\d@].*") >= 0.5:
+    short = values.length < (8 if values.numbers else 6)
+    if not short and values.share_matching(r"(?s)(?!-?\d+\.\d+$).*[\d@].*") >= 0.5:
         for recognizer in RECOGNIZERS:
             area_codes = named and named.kind is Kind.CODE and recognizer.concept == "phone"
             if not (area_codes and values.whole) and values.share(recognizer.fits) >= 0.6:

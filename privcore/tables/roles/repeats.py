@@ -47,8 +47,9 @@ def find_people(
     is the same in its rows. Where that cannot be tested, the kind of column decides.
     """
     total = max(int(profile.column.counts.sum()) for profile in profiles.values())
-    personal = {n for n, s in suggestions.items() if s.concept and s.concept.personal}
-    one_each = any(profiles[name].distinct == total for name in personal)
+    personal = [n for n, s in suggestions.items() if s.concept and s.concept.personal]
+    counts = {name: person_codes(profiles[name].column)[0] - 1 for name in personal}
+    one_each = total in counts.values()
     traits = [
         (name, s.concept.key)
         for name, s in suggestions.items()
@@ -59,7 +60,7 @@ def find_people(
         claim = _claim(values, suggestions[name], position)
         if claim is None or values.filled < 0.7 * total:
             continue
-        people = person_codes(values.column)[0] - 1 if claim >= _Claim.NAME else values.distinct
+        people = counts.get(name, values.distinct)
         if people >= values.filled:
             continue
         others = [trait for trait in traits if trait[0] != name]

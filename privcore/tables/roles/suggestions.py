@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from privcore.phrases import listed
-from privcore.tables.headers import header_ends_in, header_has, names_thing
-from privcore.tables.lexicon import Role, words
+from privcore.tables.headers import header_concept, header_ends_in, header_has, names_thing
+from privcore.tables.lexicon import Kind, Role, words
 from privcore.tables.roles import scan
 from privcore.tables.roles.identifiers import as_identifier
 from privcore.tables.roles.meaning import FREE_TEXT, by_meaning
@@ -51,7 +51,7 @@ def _scanned(values: Profile, suggestion: Suggestion, names: Sequence[Column]) -
     if suggestion.ground is Ground.PERSONAL:
         return suggestion
     name, findings = values.header, scan.scan(values.column, _expected(values, suggestion))
-    doubts = [f for f in findings if f.what in (scan.ODD_WORDS, scan.PROSE)]
+    doubts = [f for f in findings if f.what in scan.DOUBTS]
     held = [f for f in findings if f not in doubts]
     if suggestion.reason == FREE_TEXT or header_has(name, words("text_words")):
         rows = sum(scan.rows_naming(values.column, source) for source in names)
@@ -78,17 +78,18 @@ def _scanned(values: Profile, suggestion: Suggestion, names: Sequence[Column]) -
 
 def _expected(values: Profile, suggestion: Suggestion) -> list[str]:
     """What the scan need not look for, because the kind of column explains it."""
-    of_thing = names_thing(values.header)
-    expected = []
-    if suggestion.role is Role.QUASI:  # A rare value here is coarsened or left out.
-        expected += [scan.ODD_WORDS, scan.PROSE]
-        expected += [scan.NAMES] * (suggestion.key in _NAMED_AFTER_PEOPLE)
-    elif suggestion.ground:  # Already withheld.
-        expected += [scan.ODD_WORDS, scan.PROSE]
-    elif suggestion.concept or of_thing:
+    named = header_concept(values.header, weak=True) or names_thing(values.header)
+    expected: list[str] = []
+    # A rare value of a quasi-identifier is coarsened or left out.
+    if suggestion.role is Role.QUASI or suggestion.ground:
+        expected += scan.DOUBTS
+    elif named:  # Drugs, products and offences have strange names, and some have long ones.
         expected += [scan.ODD_WORDS] + [scan.PROSE] * (values.words > 3)
-    explained = suggestion.concept or (of_thing and not suggestion.ground)
+    if suggestion.key in _NAMED_AFTER_PEOPLE:
+        expected.append(scan.NAMES)
+    figures = values.share_matching(r"(?s).*\d.*") > 0.5
     amounts = values.numbers and header_ends_in(values.header, words("measures"))
-    if amounts or (explained and (values.length >= 7 or values.numbers)):
-        expected.append(scan.LONG_NUMBERS)
+    explained = (named or suggestion.concept) and not suggestion.ground and values.length > 2
+    if amounts or (figures and explained and (named or values.kind is not Kind.DATE)):
+        expected += [scan.LONG_NUMBERS, scan.ODD_CODES]
     return expected
