@@ -10,6 +10,7 @@ from typing import Any
 
 import pyarrow as pa
 from streamlit import runtime
+from streamlit.runtime.state import SessionState
 
 _SECONDS = 5
 
@@ -29,13 +30,20 @@ async def _sweep() -> None:
             continue
         # There is no public way to ask. A browser test shows whether this one still works.
         sessions: Any = runtime.get_instance()._session_mgr
-        if sessions._session_storage._cache.expire():
+        if _close(sessions._session_storage._cache.expire()):
             _return_to_system()
 
 
+def _close(expired: list[tuple[str, Any]]) -> bool:
+    """Streamlit's own loop goes on holding the latest session, so each is emptied."""
+    for _, info in expired:
+        info.session.shutdown()
+        info.session._session_state = SessionState()  # `clear` spares callbacks.
+    return bool(expired)
+
+
 def _return_to_system() -> None:
-    for _ in range(2):  # The first round closes the sessions, which lets their files go.
-        gc.collect()
+    gc.collect()
     pa.default_memory_pool().release_unused()
     if sys.platform == "linux":
         with suppress(AttributeError):  # Only glibc holds on to freed memory, and has this call.

@@ -36,7 +36,8 @@ def confirm_roles(desk: Desk) -> None:
 def _edit_roles(desk: Desk) -> None:
     study = desk.study
     names = sorted(study.sample.names, key=lambda name: study.suggestions[name].sure)
-    if unsure := sum(not study.suggestions[name].sure for name in names):
+    unsure = sum(not study.suggestions[name].sure for name in names)
+    if unsure and not study.roles.confirmed:
         st.markdown(f"Look first at the **{counted(unsure, 'column')} marked Unsure**, at the top.")
     rows = []
     for name in names:
@@ -46,7 +47,7 @@ def _edit_roles(desk: Desk) -> None:
             if role is suggested.role
             else f"Your choice. Suggested: {ROLE_NAMES[suggested.role].lower()}. {suggested.reason}"
         )
-        examples = [shorten(value, 20) for value in study.sample[name].values[:4] if value]
+        examples = [shorten(value, 14) for value in study.sample[name].values[:4] if value]
         rows.append((name, ROLE_NAMES[role], why, ", ".join(examples[:3])))
     key = desk.key(f"roles:{desk.role_resets}")
     st.data_editor(
@@ -57,11 +58,12 @@ def _edit_roles(desk: Desk) -> None:
         height="content" if len(rows) <= 16 else 600,
         disabled=["Column", "Why", "Examples"],
         column_config={
-            "Column": st.column_config.Column(width=170),
+            "Column": st.column_config.Column(width=150),
             "Role": st.column_config.SelectboxColumn(
                 "Role (double-click to change)", options=list(_ROLES), required=True, width=190
             ),
-            "Why": st.column_config.Column(width=580),
+            "Why": st.column_config.Column(width=530),
+            "Examples": st.column_config.Column(width=280),
         },
     )
 

@@ -133,10 +133,10 @@ def test_a_k_that_is_still_being_typed_applies_to_the_download(page):
 def test_a_reload_says_that_the_table_is_gone(page):
     page.goto("/")
     upload(page, FAULTS / "members.csv")
-    shows(page, "members.csv: 20 rows")
+    page.wait_for_function("document.cookie.includes('privcore')")
     page.reload()
     shows(page, "Your table is no longer open")
-    settle(page)
+    page.wait_for_function("!document.cookie.includes('privcore')")
     page.reload()
     shows(page, "159 of 200")
     expect(page.get_by_test_id("stMain")).not_to_contain_text("no longer open")

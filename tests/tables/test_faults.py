@@ -8,7 +8,9 @@ import pytest
 from privcore import BadInput, Refused, anonymize, audit, read_table
 from tests.tables_for_tests import FAULTS, frame
 
-STREAMABLE = sorted(path.name for path in FAULTS.iterdir() if ".xls" not in path.suffix)
+STREAMABLE = sorted(
+    path.name for path in FAULTS.iterdir() if path.suffix in (".csv", ".tsv", ".parquet")
+)
 
 
 @pytest.fixture

@@ -92,6 +92,8 @@ def _holds_names(values: Profile, of_thing: bool, of_person: bool) -> bool:
     names = values.share(lambda v: is_person_name(v) and not value_concept(v))
     if names < 0.3 or values.row_share(is_person_name) < 0.2:
         return False
+    if len({value.strip("0123456789 -_") for value in values.sample}) < len(values.sample) / 5:
+        return False  # A prefix and a number, as in ORD001.
     plain = values.share(lambda v: holds_name(v) or (is_frequent_name(v) and not is_place(v)))
     if values.share(is_place) > max(plain, 0.5):
         return False

@@ -165,11 +165,9 @@ def _unrecognized(values: Profile) -> Suggestion:
     if numbered_thing(header) and not of_thing and header_has(header, ("id", "identifier", "编号")):
         return Suggestion(Role.QUASI, "An ID that groups of rows share.", sure=False)
     if values.kind in (Kind.NUMBER, Kind.AGE):
-        return Suggestion(Role.ORDINARY, f"Numbers that measure or count. {_CHECK}", sure=False)
+        return Suggestion(Role.ORDINARY, f"Plain numbers. {_CHECK}", sure=False)
     if of_thing and values.distinct_share < 0.9:
-        return Suggestion(
-            Role.ORDINARY, f"It describes a thing, not a person. {_CHECK}", sure=False
-        )
+        return Suggestion(Role.ORDINARY, f"A thing or a kind, not a person. {_CHECK}", sure=False)
     if values.near_unique:
         return unclear("Text that differs in most rows, and is not understood.")
     if values.kind is Kind.CODE and values.distinct > _MANY and values.length > 2:

@@ -34,7 +34,7 @@ class Suggestion:
 
 
 def from_header(found: Concept, *, sure: bool = True) -> Suggestion:
-    return _of(found, f"The header suggests {found.says}.", sure)
+    return _of(found, f"The header {'suggests' if sure else 'may mean'} {found.says}.", sure)
 
 
 def from_values(key: str, says: str, *, sure: bool = True) -> Suggestion:
