@@ -223,6 +223,8 @@ def header_concept(header: str, *, weak: bool = False) -> Concept | None:
     # In a long header, a vague word is seldom what the header is about.
     telling = [t for t in tokens if t not in words("prepositions") | words("qualifiers")]
     short = sum(0.5 if has_han(token) else 1 for token in telling) <= 3
+    if not short and has_han(tokens[-1]):  # A Chinese question ends in what it asks for.
+        tokens, short = tokens[-2:], True
     return _head_concept(tokens, _phrases("weak")) if weak and short else None
 
 
@@ -257,6 +259,8 @@ def _is_head(tokens: Sequence[str], start: int, end: int, cut: int) -> bool:
     """Whether a phrase says what the column holds: "job" in "job level", not "job satisfaction"."""
     if start > cut and (tokens[cut] == "per" or not _only_qualifies(tokens[cut - 1 : cut])):
         return False  # "Years at company" is about the company, and "time in hospital" is not.
+    if len(tokens) > 8 and not has_han(tokens[start]) and not {"you", "your"} & set(tokens):
+        return False  # A long question that is not about the one who answers it.
     after = tokens[end:]
     stop = set() if has_han(tokens[start]) else words("prepositions") | words("fillers")
     return _only_qualifies(after[: next((n for n, t in enumerate(after) if t in stop), None)])

@@ -239,6 +239,8 @@ def _holds_chinese_name(text: str, least_odds: float) -> bool:
         alone = len(run) <= 4 and _could_be_chinese_name(run)
         if alone and _name_odds(run) > least_odds - 2 * (not _in_dictionary(run)):
             return True
+        if len(run) <= 5 and value_concept(run):
+            continue  # An illness or a place that bears a name.
         tagged = _tagged(run)
         ends = list(accumulate(len(token) for token, _ in tagged))
         for (token, tag), end in zip(tagged, ends, strict=True):

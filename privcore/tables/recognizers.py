@@ -133,7 +133,7 @@ def holds_long_number(normalized: str) -> bool:
     """Whether a text has enough digits in a row for a phone or ID number of any country."""
     for match in _LONG_NUMBER.finditer(_HARMLESS_FIGURES.sub("#", normalized)):
         digits = sum(map(str.isdigit, match[0]))
-        grouped = match[0][0].isdigit() and not match[0].isalnum() and len(match[0]) != 8
+        grouped = match[0][0].isdigit() and not re.fullmatch(r"\w+|\d{3}-\d{4}", match[0])
         if digits >= (9 if grouped else 7 if match[0][0].isdigit() else 5):
             return True
     return False

@@ -5,6 +5,7 @@ from privcore.tables.headers import (
     header_ends_in,
     header_has,
     header_numbers_people,
+    header_words,
     is_opaque,
     names_person,
     names_thing,
@@ -112,7 +113,8 @@ def _numbers(values: Profile, named: Concept | None) -> Suggestion | None:
     if (named and named.kind) or values.kind is Kind.DATE or not (coded or thing is not None):
         return None
     if thing is None:
-        if names_person(header) and not named and values.distinct > 15 and _fills_range(values):
+        just_person = names_person(header) and (has_han(header) or len(header_words(header)) == 1)
+        if just_person and not named and values.distinct > 15 and _fills_range(values):
             return from_header(concept("person_number"), sure=False)
         return None if named or _counts_something(values) else _record_code(values)
     if values.numbers and not values.whole:

@@ -92,6 +92,8 @@ def _fits(values: Profile, named: Concept, *, vaguely: bool = False) -> bool:
         return not counts and values.distinct < 60
     if named.key == "build" and values.numbers:  # A survey's weights are far larger.
         return sorted(values.numbers)[len(values.numbers) // 2] < 1000
+    if named.key == "birth_date" and values.numbers:
+        return max(values.numbers) > 1 or min(values.numbers) < 0
     if named.key == "sex" and values.numbers:
         return values.distinct < 6
     if named.key == "coordinate":

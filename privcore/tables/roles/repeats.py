@@ -11,13 +11,14 @@ from privcore.tables.lexicon import Kind, Role, words
 from privcore.tables.names import holds_name
 from privcore.tables.numbers import parse_number
 from privcore.tables.people import person_codes
+from privcore.tables.recognizers import is_ip_address
 from privcore.tables.roles.profile import Profile
 from privcore.tables.roles.suggestion import Suggestion
 from privcore.tables.table import Floats, Ints, Table
 
 _MOST_ROWS = 50_000  # Enough to compare a person's rows with each other.
 _FIRST_COLUMNS = 3  # Where a panel's key stands, if its header does not give it away.
-_LASTING = ("sex", "birth_date", "origin", "age", "name")
+_LASTING = ("sex", "birth_date", "origin", "age")
 
 
 class _Claim(IntEnum):
@@ -50,30 +51,36 @@ def find_people(
     personal = [n for n, s in suggestions.items() if s.concept and s.concept.personal]
     counts = {name: person_codes(profiles[name].column)[0] - 1 for name in personal}
     one_each = total in counts.values()
-    traits = [
-        (name, s.concept.key)
-        for name, s in suggestions.items()
-        if s.concept and s.concept.key in _LASTING
-    ]
+    traits = {
+        key: [n for n, s in suggestions.items() if s.key == key and s.sure] for key in _LASTING
+    }
+    if traits["birth_date"]:
+        traits["age"] = []  # Years may lie between a person's rows.
+    names = [name for name, s in suggestions.items() if s.key == "name"]
     candidates = []
     for position, (name, values) in enumerate(profiles.items()):
-        claim = _claim(values, suggestions[name], position)
-        if claim is None or values.filled < 0.7 * total:
+        claim, people = (
+            _claim(values, suggestions[name], position),
+            counts.get(name, values.distinct),
+        )
+        if claim is None or values.filled < 0.7 * total or people >= values.filled:
             continue
-        people = counts.get(name, values.distinct)
-        if people >= values.filled:
+        # Namesakes share their sex, so without an age only many repeats speak for one person.
+        namesakes = name in names and not (traits["age"] or traits["birth_date"])
+        if namesakes and (claim is _Claim.UNKNOWN or values.distinct_share > 0.8):
             continue
-        others = [trait for trait in traits if trait[0] != name]
-        if suggestions[name].key == "name":
-            # Namesakes share their sex and the parts of their name, but not their age.
-            aged = any(key in ("age", "birth_date") for _, key in others)
-            if not aged and (claim is _Claim.UNKNOWN or values.distinct_share > 0.8):
-                continue
-        elif any(key in ("name", "birth_date") for _, key in others):
-            others = [trait for trait in others if trait[1] != "age"]  # Years may lie between rows.
-        same = _agreement(rows, name, others)
+        pairs = _Pairs(rows, name)
+        # Of two columns for one trait, one may be about a spouse or a doctor.
+        by_trait = [pairs.agreement(columns, key) for key, columns in traits.items()]
+        same = min((share for share in by_trait if share is not None), default=None)
         agrees = same is not None and same > (0.9 if one_each or claim is _Claim.UNKNOWN else 0.6)
         presumed = claim >= (_Claim.BARE_ID if same is None else _Claim.PERSON) and not one_each
+        if (
+            not (agrees or presumed)
+            and name not in names
+            and claim in (_Claim.BARE_ID, _Claim.PERSON)
+        ):
+            presumed = (pairs.agreement(names, "name") or 0) > 0.9
         if agrees or presumed:
             candidates.append(_Candidate(agrees, claim, people, name))
     if not candidates:
@@ -94,7 +101,7 @@ def _claim(values: Profile, suggestion: Suggestion, position: int) -> _Claim | N
         subject = not bystander or header_ends_in(thing or "", words("subjects"))
         return _Claim.PERSON if subject else _Claim.CONTACT
     if key in ("email", "phone", "account"):
-        return _Claim.CONTACT
+        return _Claim.OTHER_ID if values.share(is_ip_address) > 0.5 else _Claim.CONTACT
     if key == "name":
         if values.share(holds_name) > 0.5:
             # Where each name has dozens of rows, it is likelier a teacher's than a pupil's.
@@ -109,20 +116,25 @@ def _claim(values: Profile, suggestion: Suggestion, position: int) -> _Claim | N
     return _Claim.UNKNOWN if serial and unknown and panel else None
 
 
-def _agreement(rows: Table, name: str, traits: list[tuple[str, str]]) -> float | None:
-    """How far rows with one value agree on their least alike trait: 0 is chance, 1 always."""
-    codes = person_codes(rows[name])[1][:_MOST_ROWS]
-    order = np.argsort(codes, kind="stable")
-    paired = (codes[order[1:]] == codes[order[:-1]]) & (codes[order[1:]] > 0)
-    first, second = order[:-1][paired], order[1:][paired]
-    strangers = np.random.default_rng(0).integers(len(codes), size=(2, 2000))
-    found = []
-    for trait, key in traits if len(first) else ():
-        values = _comparable(rows, trait, key)
-        chance = _alike(values, strangers[0], strangers[1])
-        if chance < 0.9:
-            found.append((_alike(values, first, second) - chance) / (1 - chance))
-    return min(found, default=None)
+class _Pairs:
+    """Each row with the next that has the same value in a column."""
+
+    def __init__(self, rows: Table, name: str) -> None:
+        codes = person_codes(rows[name])[1][:_MOST_ROWS]
+        order = np.argsort(codes, kind="stable")
+        paired = (codes[order[1:]] == codes[order[:-1]]) & (codes[order[1:]] > 0)
+        self._rows, self._first, self._second = rows, order[:-1][paired], order[1:][paired]
+        self._strangers = np.random.default_rng(0).integers(len(codes), size=(2, 2000))
+
+    def agreement(self, columns: list[str], key: str) -> float | None:
+        """On the column in which pairs are most alike: 0 is chance, and 1 always."""
+        found = []
+        for name in columns if len(self._first) else ():
+            values = _comparable(self._rows, name, key)
+            chance = _alike(values, self._strangers[0], self._strangers[1])
+            if chance < 0.9:
+                found.append((_alike(values, self._first, self._second) - chance) / (1 - chance))
+        return max(found, default=None)
 
 
 def _comparable(rows: Table, name: str, key: str) -> Floats:
@@ -139,4 +151,4 @@ def _alike(values: Floats, first: Ints, second: Ints) -> float:
     """The share of pairs that agree. People age a little from one row to their next."""
     gaps = np.abs(values[first] - values[second])
     gaps = gaps[~np.isnan(gaps)]
-    return float(np.mean(gaps <= 3)) if len(gaps) else 1.0
+    return float(np.mean(gaps <= 4)) if len(gaps) else 1.0

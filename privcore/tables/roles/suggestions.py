@@ -79,6 +79,10 @@ def _scanned(values: Profile, suggestion: Suggestion, names: Sequence[Column]) -
 def _expected(values: Profile, suggestion: Suggestion) -> list[str]:
     """What the scan need not look for, because the kind of column explains it."""
     named = header_concept(values.header, weak=True) or names_thing(values.header)
+    # A few codes that many rows share classify things, as a statute's or a product's do.
+    named = named or (
+        header_ends_in(values.header, ("code", "码")) and values.distinct_share < 0.05
+    )
     expected: list[str] = []
     # A rare value of a quasi-identifier is coarsened or left out.
     if suggestion.role is Role.QUASI or suggestion.ground:
