@@ -61,18 +61,33 @@ def is_person_name(text: str) -> bool:
         return False
     if has_han(text):
         text = fold(text).replace(" ", "")
-        return bool(_MASKED_OR_DOTTED.fullmatch(text)) or _could_be_chinese_name(text)
+        familiar = len(text) == 2 and text[0] in "小老" and _is_frequent_surname(text[1])
+        return familiar or bool(_MASKED_OR_DOTTED.fullmatch(text)) or _could_be_chinese_name(text)
     found = _latin_words(text)
-    if len(found) != 1:
-        return len(found) < 10 and holds_name(text)
+    if len(found) != 1 or is_frequent_name(text):
+        return is_frequent_name(text) or (len(found) < 10 and holds_name(text))
     word = found[0].text
     return len(word) > 2 and (_is_frequent(word) or (_is_listed(word) and not is_word(word)))
 
 
 def is_frequent_name(text: str) -> bool:
-    """Whether a cell is one of the commonest names, and no everyday word such as Brown."""
-    word = fold(text)
-    return _is_frequent(word) and not is_common_word(word)
+    """Whether a cell is a common name that is no everyday word, or a login such as jsmith."""
+    word = fold(text).rpartition("\\")[2]
+    if _is_frequent(word):
+        return not is_common_word(word)
+    initialled = re.fullmatch(r"([a-z]{3,}),? [a-z]\.?|[a-z][._]?([a-z]{4,})\d{0,4}", word)
+    family = initialled and (initialled[1] or initialled[2])
+    return (
+        family in public_list("frequent-family-names") and not is_word(word) and not is_place(word)
+    )
+
+
+def is_usual_full_name(text: str) -> bool:
+    given, _, family = fold(text).partition(" ")
+    frequent = given in public_list("frequent-given-names") and family in public_list(
+        "frequent-family-names"
+    )
+    return frequent and not (is_common_word(given) and is_common_word(family))
 
 
 def may_hold_name(text: str) -> bool:
@@ -89,7 +104,12 @@ def may_hold_name(text: str) -> bool:
             len(word.text) > 2
             and not is_word(word.text)
             and not is_place(word.text)
-            and (word.capital or _is_listed(word.text) or not word.text.isascii())
+            and (
+                word.capital
+                or _is_listed(word.text)
+                or not word.text.isascii()
+                or is_frequent_name(word.text)
+            )
         )
         for word in _latin_words(text)
     )
@@ -144,6 +164,8 @@ def _points(found: list[_Word], at: int, alone: bool, capitals_tell: bool) -> in
     """How likely a name starts at a position, as in Ann Lee; Lee, Ann; A. Lee or Dr Lee."""
     first, following = found[at], found[at + 1 : at + 4]
     gap = re.sub(r"\d", "", following[0].gap)
+    if len(found) == 2:  # As in john.smith and SMITH/JOHN.
+        gap = {".": " " if found[0].text[1:] else ".", "/": ","}.get(gap, gap)
     initial, titled = len(first.text) == 1, first.text in words("titles")
     if gap not in (
         (".", ". ") if initial else (" ", ". ", ".") if titled else (" ", ", ", ",", "_")
@@ -151,7 +173,7 @@ def _points(found: list[_Word], at: int, alone: bool, capitals_tell: bool) -> in
         return 0
     # Past a middle initial, or particles such as "de la".
     last = next((w for w in following if w.text[1:] and w.text not in words("particles")), None)
-    if last is None or "/" in last.gap:
+    if last is None or ("/" in last.gap and len(found) > 2):
         return 0
     if titled or initial:
         return (2 + titled) * last.capital + _part_points(last, "family") + alone

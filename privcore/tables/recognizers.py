@@ -10,6 +10,10 @@ from functools import cached_property
 from privcore.tables.dates import parse_date
 
 _EMAIL = r"[\w.%+'-] ?@ ?[\w-]{1,63}(?:\.[\w-]{1,63}){0,8}\.[A-Za-z]{2,}"
+_HANDLE = (
+    r"(?i)\w ?[(\[]at[)\]] ?\w{1,63}|\w at \w{1,63} dot \w|(?<![\w.])@[a-z]\w{3,30}(?![\w(])"
+    r"|wxid_\w|\b(?:linkedin|facebook|twitter|instagram|weibo|tiktok|github|x)\.com/\w"
+)
 _RESIDENT_ID = r"[1-9][0-9]{16}[0-9Xx]"
 _SSN = r"[0-9]{3}[- ][0-9]{2}[- ][0-9]{4}"
 _CARD = r"[2-6][0-9]{3}(?:[ -]?[0-9]){10,15}"
@@ -28,7 +32,7 @@ _DEVICE_NUMBER = (
     r"|[京津沪渝冀豫云辽黑湘皖鲁新苏浙赣鄂桂甘晋蒙陕吉闽贵粤青藏川宁琼][A-Z][ ·]?[A-Z0-9]{5,6}"
 )
 _OTHER_ID = (
-    r"[1-9][0-9]{5}(?:19|20)[0-9]{2}[01][0-9][0-3][0-9]{4}[0-9Xx]"  # Mistyped resident ID
+    r"[1-9][0-9]{5}(?:19|20)[0-9]{2}[01][0-9][0-3][0-9]{4}[0-9Xx][0-9B]{0,4}"  # Mistyped, extended
     r"|[1-9][0-9]{7}(?:0[1-9]|1[0-2])[0-3][0-9]{4}"  # Its old 15-digit form
     r"|[1-9][0-9]{2,13}\*{4,12}[0-9]{0,3}[0-9Xx]"  # Masking leaves enough to match on.
     r"|[A-Z][12][0-9]{8}|[A-Z]{1,2}[0-9]{6}\([0-9A]\)"  # Taiwan, Hong Kong
@@ -125,6 +129,7 @@ RECOGNIZERS = (
     Recognizer("IP addresses", "account", _IP_ADDRESS, is_ip_address),
     Recognizer("ID numbers", "government_id", _OTHER_ID),
     Recognizer("device, vehicle or account numbers", "account", _DEVICE_NUMBER),
+    Recognizer("online accounts", "account", _HANDLE, partial=True),
     Recognizer("street addresses", "address", _STREET, partial=True),
 )
 

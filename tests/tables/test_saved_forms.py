@@ -159,3 +159,41 @@ def test_a_table_exported_by_a_web_system(tmp_path, page):
         "班级": ["一班", "一班"],
         "性别": ["男", "女"],
     }
+
+
+STAFF = [
+    [name, "FM"[n % 2], str(30 + n), "Sales", "500"]
+    for n, name in enumerate(
+        f"{a} {b}"
+        for a in ("Linda", "Brian", "Alice")
+        for b in ("Harris", "Jones", "Patel", "Evans")
+    )
+]
+COLUMNS = ["Name", "Sex", "Age", "Department", "Amount"]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [COLUMNS, *STAFF, ["Grand Total (12 records)", "", "", "", "6000"]],
+        [COLUMNS, *STAFF, ["合计（大写）", "陆仟元整", "", "", ""], ["领导签字："]],
+        [COLUMNS, *STAFF, [], ["Confidential - do not distribute"], ["*** End of report ***"]],
+        [COLUMNS, ["North Region", *[""] * 4], *STAFF[:6], ["Page 1 of 2"], *STAFF[6:]],
+        [COLUMNS, ["----"] * 5, *STAFF],
+        [COLUMNS, ["甲", "1", "2", "3", "4"], *STAFF],
+        [["Prepared by:", "Jane Holt", "Date:", "5 March 2024", "Page 1"], COLUMNS, *STAFF],
+        [["Ngozi Okonjo", "", "", "Sales", ""], *STAFF[1:]],
+        [COLUMNS, *STAFF[:5], ["Ngozi Okonjo", *[""] * 4], *STAFF[7:], ["Tom Hill", *[""] * 4]],
+    ],
+)
+def test_only_records_are_counted_and_none_is_lost(tmp_path, rows):
+    (tmp_path / "in.csv").write_text(text(rows), encoding="utf-8")
+    assert len(read_table(tmp_path / "in.csv")) == 12
+
+
+def test_pages_and_hidden_columns_of_a_web_table(tmp_path):
+    page = (
+        '<table><tr><td>sex<td class="h">x<tr><td>F<td class="h">1<tr><td>F<td class="h">2</table>'
+    )
+    (tmp_path / "in.xls").write_text("<style>.h {display: none}</style>" + page * 2)
+    assert anonymize(tmp_path / "in.xls", k=4).to_frame().to_dict("list") == {"sex": ["F"] * 4}

@@ -142,6 +142,8 @@ def test_what_reaches_a_person_is_withheld_until_it_is_kept(tmp_path):
     [
         [f"{n * 37.31 % 200:.3f}" for n in range(ROWS)],
         [str(int(1.9**n)) for n in range(ROWS)],
+        [f"1:{n + 10}:45" for n in range(ROWS)],
+        [f"<{n}.2" for n in range(ROWS)],
         ["10000-20000", "20001-50000"] * (ROWS // 2),
         ["高血压", "黄色", "白领", "常规"] * (ROWS // 4),
         ["Very good", "Don't know", "Black coffee", "Grand Theft"] * (ROWS // 4),
@@ -214,3 +216,30 @@ def test_every_output_gives_one_verdict(run, tmp_path, flags, confirmed):
     assert (found["verdict"] in page, "Passed" in page) == (True, confirmed)
     released = pd.read_csv(tmp_path / "o.csv")
     assert found["unique_rows_all_columns"] == (~released.duplicated(keep=False)).sum()
+
+
+@pytest.mark.parametrize(
+    ("header", "values"),
+    [
+        ("Lead", ["SMITH/JOHN", "PATEL/ANITA", "CLARK/EMMA"] * 8),
+        ("Account", ["Smith J", "Patel A", "Clark E"] * 8),
+        ("Created by", ["jsmith", "CORP\\mgarcia", "kiran.patel"] * 8),
+        ("老师", ["小王", "老李", "小张"] * 8),
+        ("Badge", [str(10007 + 3571 * n) for n in range(24)]),
+        ("残疾证", [f"1101051954072715{n:02}42" for n in range(24)]),
+        ("Susan Robinson", ["1", "2"] * 12),
+        *(
+            ("Status", ["paid"] * 23 + [note])
+            for note in ("jo(at)example.org", "@joholt88", "微信wxid_ab12cd34", "spoke to Linda")
+        ),
+    ],
+)
+def test_people_under_ordinary_headers_are_withheld(header, values):
+    assert list(audit(pd.DataFrame({"sex": "F", header: values})).withheld) == [header]
+
+
+def test_people_with_split_names_are_not_passed_as_rows():
+    table = frame(
+        first_name="Ann Ann Bo Bo Ann Ann", last_name="Lee Lee Lee Lee Wu Wu", sex="F F F F F F"
+    )
+    assert "these are rows and not people" in anonymize(table, k=5, confirm_roles=True).verdict

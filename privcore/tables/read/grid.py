@@ -1,8 +1,8 @@
 """The cells of a sheet or text file, before anything is known about its header."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Container, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from privcore.errors import BadInput
 from privcore.phrases import counted
 from privcore.tables.cells import tidy
 from privcore.tables.dates import parse_date
-from privcore.tables.table import BLANK, Column, Ints, Mask
+from privcore.tables.table import BLANK, Column, Ints, Mask, Storage
 
 # The header is found from so many rows at the top, and the footer from so many at the end.
 EDGE_ROWS = 1_000
@@ -48,6 +48,13 @@ class Grid:
     @classmethod
     def of_rows(cls, rows: Sequence[Sequence[str]]) -> "Grid":
         return cls.of([Column.of(BLANK, cells) for cells in zip(*rows, strict=True)])
+
+    def hiding(self, positions: Container[int]) -> "Grid":
+        columns = (
+            replace(column, storage=Storage.HIDDEN) if n in positions else column
+            for n, column in enumerate(self.columns)
+        )
+        return replace(self, columns=tuple(columns))
 
     def row(self, index: int) -> list[str]:
         return [column.values[column.codes[index]] for column in self.columns]

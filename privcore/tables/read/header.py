@@ -48,6 +48,8 @@ def find_header(grid: Grid, row: int | None) -> Header:
     for index in below[:-2][:_MOST_DESCRIBING_ROWS]:
         if top.gives_units(index):
             notes.append(f"Left out row {index + 1}, which gives units.")
+        elif row and top.guides(index):
+            notes.append(f"Left out row {index + 1}, which belongs to the header.")
         elif row and top.describes(index, names):
             notes.append(f"Row {index + 1} describes the columns, so it is not counted.")
             labels = [
@@ -66,7 +68,11 @@ def _letters(text: str) -> str:
 
 def _label(name: str, description: str) -> str:
     says_more = _letters(description) != _letters(name) and not description.startswith("{")
-    return " ".join(description.split()) if says_more and not header_concept(name) else ""
+    return (
+        " ".join(description.split())
+        if says_more and name.isascii() and not header_concept(name)
+        else ""
+    )
 
 
 def name_columns(columns: Iterable[Column], notes: list[str]) -> tuple[Column, ...]:
@@ -105,7 +111,11 @@ class _Top:
             elif filled[head[below]] > widest / 2 and not grid.is_labelled(head[below]):
                 break
         index = head[at]
-        return (0, index) if self._is_record(index) else (index + 1, index + 1)
+        if not self._is_record(index):
+            return index + 1, index + 1
+        while at and filled[head[at - 1]] > 1 and not grid.is_labelled(head[at - 1]):
+            at -= 1  # With no header, a sparse first row is a record too.
+        return 0, head[at]
 
     def _is_named(self, index: int) -> bool:
         """Whether a row, however sparse, holds several well-known column names."""
@@ -116,6 +126,7 @@ class _Top:
         """Whether `upper` holds only details or group names, and `lower` the column names."""
         above, below = self.grid.row(upper), self.grid.row(lower)
         fills_gap = any(b and not a for a, b in zip(above, below, strict=True))
+        fills_gap |= any(cell.endswith((":", "：")) for cell in above) and self._is_named(lower)
         if not (fills_gap or self.grid.is_labelled(upper)) or self.grid.is_labelled(lower):
             return False
         own = [n for n, cell in enumerate(below) if cell and cell != above[n]]
@@ -178,6 +189,19 @@ class _Top:
         cells = self.grid.cells(index)
         units = all(layout_pattern("unit").fullmatch(cell) for cell in cells.values())
         return units and any(self._holds_figures(n, index + 1) for n in cells)
+
+    def guides(self, index: int) -> bool:
+        """Whether a row under the header rules it off, numbers the columns or gives an example."""
+        cells = list(self.grid.cells(index).values())
+        numbers = [cell.strip("()（）") for cell in cells if cell not in "甲乙丙丁"]
+        if len(numbers) > 3 and numbers == [str(n + 1) for n in range(len(numbers))]:
+            return not all(self._holds_figures(n, index + 1) for n in self.grid.cells(index))
+        marked = (
+            n
+            for n, cell in self.grid.cells(index).items()
+            if layout_pattern("guide").fullmatch(cell)
+        )
+        return any(not self._recurs(n, index) for n in marked)
 
     def describes(self, index: int, names: list[str]) -> bool:
         """Whether a row under the header holds questions or labels, as surveys' exports do."""

@@ -10,15 +10,18 @@ from privcore.errors import BadInput
 from privcore.phrases import counted
 from privcore.tables.lexicon import layout_pattern
 from privcore.tables.read.grid import EDGE_ROWS, Grid, is_figure, ragged_row
+from privcore.tables.read.habits import Habits
 from privcore.tables.read.header import find_header, name_columns
 from privcore.tables.table import Column, Ints, Mask
 
 _FOOT_ROWS = 30
 _LABEL_COLUMNS = 3  # How far to the right a subtotal's label may stand.
+_SEVERAL_WORDS = r"[A-Za-z]\S* +\S|[\x{3400}-\x{9fff}].*[\x{3400}-\x{9fff}]"
 _AMOUNT = re.compile(r"[共计計]*\s*[\d.,]+\s*[^\W\d]{1,8}")
 _LEFT_OUT = {
     "repeats": ("repeat", "of the header"),
     "totals": ("row", "of subtotals"),
+    "headings": ("row", "of headings or page marks between the records"),
     "footer": ("row", "of totals or notes below the table"),
 }
 
@@ -57,6 +60,7 @@ class Layout:
             np.median([_length(cell) for cell in column.cells(top[:100])])
             for column in first.columns
         ]
+        self._habits = Habits(first, top, self._always)
         line = header.row - 1 if header.row else int(top[0])
         self._needed = max(first.cells(line), default=-1) + 1
         self._written = len(first.columns) if first.widths is None else int(first.widths[line])
@@ -108,7 +112,20 @@ class Layout:
             left_out["footer"], kept[footer] = len(footer), False
         totals = self._subtotals(grid, kept)
         left_out["totals"], kept[totals] = len(totals), False
+        headings = self._headings(grid, kept)
+        left_out["headings"], kept[headings] = len(headings), False
         return np.flatnonzero(kept)
+
+    def _headings(self, grid: Grid, kept: Mask) -> list[int]:
+        """Section titles, page numbers and signatures, in a column that holds other things."""
+        found = []
+        for position in self._used[:1] if self._usual >= 3 else ():
+            column = grid.columns[position]
+            worded = column.matches(_SEVERAL_WORDS)[column.codes]
+            for index in np.flatnonzero(kept & worded & (grid.filled < self._usual)).tolist():
+                alone = grid.filled[index] == 1 or grid.is_labelled(index)
+                found += [index] * (alone and self._habits.is_foreign(grid, index))
+        return found
 
     def _subtotals(self, grid: Grid, kept: Mask) -> list[int]:
         """Totals between records. "Total" may be a real value, so its row must have a gap too."""
@@ -128,7 +145,9 @@ class Layout:
         """From the first total or note that only such rows, or sparse ones, follow."""
         size = 0
         for count, index in enumerate(rows[:0:-1][:_FOOT_ROWS].tolist(), 1):
-            if self._ends_table(grid, index, max(int(rows[0]), len(grid.filled) - EDGE_ROWS)):
+            if self._ends_table(grid, index, max(int(rows[0]), len(grid.filled) - EDGE_ROWS)) or (
+                grid.filled[index] < self._usual and self._habits.is_foreign(grid, index)
+            ):
                 size = count
             elif grid.filled[index] > max(self._usual / 3, self._usual > 1):
                 break

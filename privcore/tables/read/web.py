@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import accumulate
 from typing import NamedTuple
 
 from lxml import etree
@@ -20,28 +21,38 @@ class _Cell(NamedTuple):
     across: int
     down: int
     column: int  # Counted from 1; 0 for the next free one.
+    hidden: bool
 
 
 def read_web_table(utf8: bytes) -> tuple[Grid, int]:
     """The table with the most rows, and how many tables there are."""
     root = etree.fromstring(utf8, etree.HTMLParser(encoding="utf-8", huge_tree=True))
-    tables = [] if root is None else [list(_rows(table)) for table in root.iter("table")]
-    tables = [rows for rows in tables if len(rows) > 1]
+    styles = "" if root is None else " ".join(style.text or "" for style in root.iter("style"))
+    unseen = set(re.findall(r"\.([\w-]{1,80})\s*\{[^{}]{0,500}?display\s*:\s*none", styles))
+    tables: dict[tuple[str, ...], list[list[_Cell]]] = {}  # Pages of one table share their header.
+    for table in () if root is None else root.iter("table"):
+        if len(rows := list(_rows(table, unseen))) > 1:
+            tables.setdefault(tuple(cell.text for cell in rows[0]), []).extend(rows)
     if not tables:
         raise BadInput(
             "The file is a web page or XML with no table. Save the table as xlsx or CSV."
         )
-    longest = max(tables, key=len)
-    return Grid.of_rows(_spread(longest)), len(tables)
+    longest = max(tables.values(), key=len)
+    grid = Grid.of_rows(_spread(longest))
+    widest = max(longest, key=len)
+    ends = accumulate(cell.across for cell in widest)
+    return grid.hiding({end - 1 for end, c in zip(ends, widest, strict=True) if c.hidden}), len(
+        tables
+    )
 
 
-def _rows(table: etree._Element) -> Iterator[list[_Cell]]:
+def _rows(table: etree._Element, unseen: set[str]) -> Iterator[list[_Cell]]:
     for row in table.iter("tr", "row"):
         if next(row.iterancestors("table")) is table:
-            yield [_cell(cell) for cell in row.iterchildren("td", "th", "cell")]
+            yield [_cell(cell, unseen) for cell in row.iterchildren("td", "th", "cell")]
 
 
-def _cell(cell: etree._Element) -> _Cell:
+def _cell(cell: etree._Element, unseen: set[str]) -> _Cell:
     def number(name: str) -> int:
         digits = cell.get(name, "").strip()
         return min(int(digits), MAX_COLUMNS) if re.fullmatch("[0-9]{1,9}", digits) else 0
@@ -54,6 +65,9 @@ def _cell(cell: etree._Element) -> _Cell:
         max(number("colspan"), number("ss:mergeacross") + 1),
         max(number("rowspan"), number("ss:mergedown") + 1),
         number("ss:index"),
+        "hidden" in cell.attrib
+        or bool(re.search(r"display\s*:\s*none", cell.get("style", "")))
+        or not unseen.isdisjoint(cell.get("class", "").split()),
     )
 
 

@@ -3,7 +3,7 @@
 import io
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from python_calamine import (
     CalamineError,
@@ -22,7 +22,6 @@ from privcore.tables.limits import check_shape
 from privcore.tables.read.grid import UNCALCULATED, Grid
 from privcore.tables.read.sheet_marks import SheetMarks, format_digits, xls_marks
 from privcore.tables.read.xlsx_package import XlsxPackage, damaged_workbook
-from privcore.tables.table import Storage
 
 ZIP_MARK = b"PK\x03\x04"
 XLS_MARK = b"\xd0\xcf\x11\xe0"
@@ -135,12 +134,7 @@ def _grid(sheet: CalamineSheet, marks: SheetMarks, notes: list[str]) -> Grid:
             f"The sheet has {counted(hidden, 'hidden or filtered-out row')}. They are counted and "
             "released like the rest; delete them from a copy of the file to leave them out."
         )
-    grid = Grid.of_rows(rows)
-    columns = (
-        replace(column, storage=Storage.HIDDEN) if n in marks.hidden_columns else column
-        for n, column in enumerate(grid.columns)
-    )
-    return replace(grid, columns=tuple(columns))
+    return Grid.of_rows(rows).hiding(marks.hidden_columns)
 
 
 def _shown(cell: object) -> str:

@@ -93,7 +93,8 @@ def assign_roles(
         for name, s in suggestions.items()
     }
     if person is None and quasi is None and not by_rows:
-        person = next((n for n in repeating(suggestions) if named.get(n) is not Role.QUASI), None)
+        whole = (n for n in repeating(suggestions) if not suggestions[n].names_only_in_part)
+        person = next((name for name in whole if named.get(name) is not Role.QUASI), None)
     withheld = {n: suggestions[n].reason for n, role in roles.items() if role is Role.IDENTIFIER}
     return Roles(roles, person, confirm_roles or quasi is not None, withheld).changed(named)
 

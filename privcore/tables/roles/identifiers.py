@@ -60,7 +60,7 @@ def _bears_out(values: Profile, named: Concept) -> bool:
     if values.kind is Kind.DATE or (values.numbers and not values.whole):
         return False
     if values.whole:
-        return values.length >= 5 or values.distinct_share > 0.5 or _numbered(values)
+        return values.length >= (4 if named.personal else 5) or _numbered(values)
     return (
         values.distinct > 30
         or values.distinct_share > 0.5
@@ -76,7 +76,11 @@ def _names(values: Profile, named: Concept | None) -> Suggestion | None:
     header = values.header
     vague = named or header_concept(header, weak=True)
     of_thing = bool(vague and vague.role is not Role.IDENTIFIER) or names_thing(header)
-    of_person = names_person(header) or header_has(header, words("subjects"))
+    of_person = (
+        names_person(header)
+        or header_has(header, words("subjects"))
+        or header_ends_in(header, ("by",))
+    )
     if header_has(header, ("name",)) and not values.numbers:
         owner = " ".join(w for w in header.replace("_", " ").split() if w.casefold() != "name")
         if not of_thing or (names_person(owner) and not named):
@@ -116,7 +120,9 @@ def _numbers(values: Profile, named: Concept | None) -> Suggestion | None:
         just_person = names_person(header) and (has_han(header) or len(header_words(header)) == 1)
         if just_person and not named and values.distinct > 15 and _fills_range(values):
             return from_header(concept("person_number"), sure=False)
-        return None if named or _counts_something(values) else _record_code(values)
+        too_long = values.length >= 12  # For any amount that the header could mean.
+        explained = (named and not too_long) or _counts_something(values) or values.measured
+        return None if explained else _record_code(values)
     if values.numbers and not values.whole:
         return None
     of_thing = named or header_concept(thing, weak=True) or names_thing(thing)
@@ -160,7 +166,10 @@ def _record_code(values: Profile) -> Suggestion | None:
     # Measurements over such a range would be equal in several rows by chance.
     if span <= 2 * values.distinct or values.distinct**2 / span > 20:
         return code
-    if lengths[0] >= 5 and lengths[0] == lengths[-1] and is_opaque(values.header):
+    telling = is_opaque(values.header) or (
+        values.distinct >= _MANY and not header_concept(values.header, weak=True)
+    )
+    if lengths[0] >= 5 and lengths[0] == lengths[-1] and telling:
         return unclear("Numbers of one length that differ in every row, as ID numbers do.")
     return None
 

@@ -166,7 +166,7 @@ def _unrecognized(values: Profile) -> Suggestion:
     of_thing = names_thing(header)
     if numbered_thing(header) and not of_thing and header_has(header, ("id", "identifier", "编号")):
         return Suggestion(Role.QUASI, "An ID that groups of rows share.", sure=False)
-    if values.kind in (Kind.NUMBER, Kind.AGE):
+    if values.kind in (Kind.NUMBER, Kind.AGE) or values.measured:
         return Suggestion(Role.ORDINARY, f"Plain numbers. {_CHECK}", sure=False)
     if of_thing and values.distinct_share < 0.9:
         return Suggestion(Role.ORDINARY, f"A thing or a kind, not a person. {_CHECK}", sure=False)

@@ -16,6 +16,10 @@ from privcore.tables.vocabulary import HAN
 RARE = 5  # A value in fewer rows may belong to one person.
 _SAMPLE = 400
 _WORDS = re.compile(rf"[{HAN}]{{1,2}}|[^\W\d_{HAN}]{{2,}}")
+_MEASUREMENT = (
+    r"[<>≤≥(~±+-]{0,2} ?[$€£¥]?\d{1,7}(,\d{3})*(\.\d+)?\)?%?|\d{1,3}(:\d\d){1,2}(\.\d+)?"
+    r"|(\d{1,4} ?([dhms]|min|sec|小?时|分钟?|[秒天]) ?){1,4}"
+)
 _LIST_SEPARATOR = re.compile(r" ?[;,|/+、，；┋] ?")
 
 
@@ -65,6 +69,11 @@ class Profile:
     @cached_property
     def whole(self) -> bool:
         return self.share_matching("[0-9]+") >= 0.9
+
+    @cached_property
+    def measured(self) -> bool:
+        """Whether the values are durations, or amounts with marks such as <5.2 and (1,200.00)."""
+        return not self.whole and self.share_matching(_MEASUREMENT) >= 0.9
 
     @cached_property
     def length(self) -> float:

@@ -89,8 +89,21 @@ def find_people(
     best = max((c.agrees, c.claim >= _Claim.NAME) for c in candidates)
     candidates = [c for c in candidates if (c.agrees, c.claim >= _Claim.NAME) == best]
     most = max(c.people for c in candidates)
-    chosen = max((c for c in candidates if 2 * c.people > most), key=lambda c: c.claim)
+    enough = (c for c in candidates if c.people * (20 if c.claim is _Claim.PERSON else 2) > most)
+    chosen = max(enough, key=lambda c: c.claim)
     return chosen.name, chosen.people
+
+
+def find_split_names(rows: Table, suggestions: Mapping[str, Suggestion]) -> tuple[str, int] | None:
+    """The last of two columns whose names repeat together, and how many pairs there are."""
+    parts = [name for name, s in suggestions.items() if s.key == "name"][:2]
+    personal = (rows[n] for n, s in suggestions.items() if s.concept and s.concept.personal)
+    if len(parts) < 2 or any(len(column.values) == len(rows) for column in personal):
+        return None
+    first, last = (rows[name] for name in parts)
+    both = first.filled & last.filled
+    pairs = len(np.unique(first.codes[both].astype(np.int64) * len(last.values) + last.codes[both]))
+    return (last.name, pairs) if 0.02 * len(rows) < pairs < 0.8 * both.sum() else None
 
 
 def _claim(values: Profile, suggestion: Suggestion, position: int) -> _Claim | None:

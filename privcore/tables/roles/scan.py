@@ -34,7 +34,7 @@ _WHOLE_PART = rf"^-?(?P<whole>[0-9]{{1,{_LONGEST_NUMBER}}})(?:\.[0-9]+)?$"
 _DIGITS_ONLY = r"^[0-9]{8,}(\.0+)?$"
 # Ranges, since RE2 takes milliseconds to compile a class such as \pL.
 _LETTER = r"A-Za-z\x{c0}-\x{ffff}"
-_MAY_HOLD_NUMBER = rf"(?s)@|[0-9].*[0-9]|[0-9] ?[{_LETTER}]|::"
+_MAY_HOLD_NUMBER = rf"(?s)@|[(\[ ]at[)\] ]|\.com/|wxid|[0-9].*[0-9]|[0-9] ?[{_LETTER}]|::"
 _MAY_HOLD_WORD = rf"[{_LETTER}][{_LETTER}*·]|[\x{{3400}}-\x{{9fff}}] +[{_LETTER}]"
 _PLAIN_RECOGNIZERS = [r for r in RECOGNIZERS if r.concept in ("government_id", "phone", "account")]
 
@@ -103,7 +103,9 @@ def _matching(texts: pa.Array, pattern: str) -> np.ndarray:
     return np.asarray(pc.match_substring_regex(texts, pattern), dtype=bool)
 
 
-def scan(column: Column, ignore: Sequence[str] = ()) -> list[Finding]:
+def scan(
+    column: Column, ignore: Sequence[str] = (), rare_only: Sequence[str] = DOUBTS
+) -> list[Finding]:
     """What a column holds."""
     found = suspects(column.arrow_values, ignore.__contains__)
     plain = {kind: found.pop(kind) for kind in list(found) if kind[0].isdigit()}
@@ -112,7 +114,7 @@ def scan(column: Column, ignore: Sequence[str] = ()) -> list[Finding]:
     findings = []
     for kind, places in found.items():
         rows = column.counts[sorted(set(places))]
-        rows = rows[rows < RARE] if kind in DOUBTS else rows
+        rows = rows[rows < RARE] if kind in rare_only else rows
         if len(rows) and kind not in ignore:
             findings.append(Finding(kind, int(rows.sum()), len(places) >= ENOUGH))
     return findings

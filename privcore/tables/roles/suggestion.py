@@ -23,6 +23,7 @@ class Suggestion:
     sure: bool = True
     caution: str = ""  # What the column gives away if it is released.
     people: int = 0  # If rows repeat people, and this column tells them apart: how many.
+    names_only_in_part: bool = False  # It takes another column too, so it cannot size classes.
 
     @property
     def key(self) -> str | None:

@@ -6,11 +6,12 @@ from dataclasses import replace
 from privcore.phrases import listed
 from privcore.tables.headers import header_concept, header_ends_in, header_has, names_thing
 from privcore.tables.lexicon import Kind, Role, words
+from privcore.tables.names import is_usual_full_name, may_hold_name
 from privcore.tables.roles import scan
 from privcore.tables.roles.identifiers import as_identifier
 from privcore.tables.roles.meaning import FREE_TEXT, by_meaning
 from privcore.tables.roles.profile import Profile
-from privcore.tables.roles.repeats import find_people
+from privcore.tables.roles.repeats import find_people, find_split_names
 from privcore.tables.roles.suggestion import Ground, Suggestion, unclear
 from privcore.tables.table import Column, Storage, Table
 
@@ -33,6 +34,9 @@ def suggest(table: Table, whole: Mapping[str, Column] | None = None) -> dict[str
             reason = "Its rows agree on sex, age or the like, as one person's rows do."
             found[person] = Suggestion(Role.IDENTIFIER, reason, ground=Ground.UNCLEAR, sure=False)
         found[person] = replace(found[person], people=people)
+    elif repeated := find_split_names(table, found):
+        part, people = repeated
+        found[part] = replace(found[part], people=people, names_only_in_part=True)
     if not any(s.role is Role.QUASI for s in found.values()):
         checked = Suggestion(
             Role.QUASI, "Not recognized, and nothing else was: checked to be safe.", sure=False
@@ -50,7 +54,10 @@ def _scanned(values: Profile, suggestion: Suggestion, names: Sequence[Column]) -
     """One phone number in a comment is enough to name someone, so every value is searched."""
     if suggestion.ground is Ground.PERSONAL:
         return suggestion
-    name, findings = values.header, scan.scan(values.column, _expected(values, suggestion))
+    name = values.header
+    # A brand that many rows share may bear a person's name.
+    rare_only = [*scan.DOUBTS, *[scan.NAMES] * names_thing(name)]
+    findings = scan.scan(values.column, _expected(values, suggestion), rare_only)
     doubts = [f for f in findings if f.what in scan.DOUBTS]
     held = [f for f in findings if f not in doubts]
     if suggestion.reason == FREE_TEXT or header_has(name, words("text_words")):
@@ -69,6 +76,8 @@ def _scanned(values: Profile, suggestion: Suggestion, names: Sequence[Column]) -
         return suggestion
     if values.column.storage:
         suggestion = unclear(_STORED[values.column.storage])
+    elif is_usual_full_name(name) and not suggestion.concept:
+        suggestion = unclear("Its header looks like a person's name.")
     elif doubts and not suggestion.ground:
         suggestion = unclear(f"It holds {listed(list(map(str, doubts)))}.")
     if suggestion.ground is Ground.UNCLEAR:
@@ -88,7 +97,8 @@ def _expected(values: Profile, suggestion: Suggestion) -> list[str]:
     if suggestion.role is Role.QUASI or suggestion.ground:
         expected += scan.DOUBTS
     elif named:  # Drugs, products and offences have strange names, and some have long ones.
-        expected += [scan.ODD_WORDS] + [scan.PROSE] * (values.words > 3)
+        usual = suggestion.concept or sum(map(may_hold_name, values.sample)) > 2
+        expected += [scan.ODD_WORDS] * bool(usual) + [scan.PROSE] * (values.words > 3)
     if suggestion.key in _NAMED_AFTER_PEOPLE:
         expected.append(scan.NAMES)
     figures = values.share_matching(r"(?s).*\d.*") > 0.5
