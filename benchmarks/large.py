@@ -41,6 +41,9 @@ def main() -> None:
         )
         report("  peak memory", f"{peak:,.0f} MB")
         report("  time for ten times the rows", f"{seconds[700] / seconds[70]:.1f}")
+        flags = ("--k", "5", "--out", Path(scratch, "release.csv"))
+        _, peak = cost("-m", "privcore", "anonymize", path, *flags)
+        report("  peak memory, with the release written", f"{peak:,.0f} MB")
 
 
 if __name__ == "__main__":

@@ -35,5 +35,4 @@ class Habits:
             return False
         if any(mark in first for mark in ":：") and not is_figure(first):
             return True
-        missing = says_nothing(first) and len(first) < 3 + 20 * any(map(str.isalpha, first))
-        return not missing and not self._fits[position](first)
+        return not says_nothing(first) and not self._fits[position](first)

@@ -60,7 +60,8 @@ def _scanned(values: Profile, suggestion: Suggestion, names: Sequence[Column]) -
     findings = scan.scan(values.column, _expected(values, suggestion), rare_only)
     doubts = [f for f in findings if f.what in scan.DOUBTS]
     held = [f for f in findings if f not in doubts]
-    if suggestion.reason == FREE_TEXT or header_has(name, words("text_words")):
+    worded = suggestion.reason == FREE_TEXT or header_has(name, words("text_words"))
+    if worded and not any(finding.partial for finding in held):
         rows = sum(scan.rows_naming(values.column, source) for source in names)
         held += [scan.Finding("names from this table", rows, False)] * bool(rows)
     if held:
@@ -87,10 +88,11 @@ def _scanned(values: Profile, suggestion: Suggestion, names: Sequence[Column]) -
 
 def _expected(values: Profile, suggestion: Suggestion) -> list[str]:
     """What the scan need not look for, because the kind of column explains it."""
-    named = header_concept(values.header, weak=True) or names_thing(values.header)
+    meaning = header_concept(values.header, weak=True)
     # A few codes that many rows share classify things, as a statute's or a product's do.
-    named = named or (
-        header_ends_in(values.header, ("code", "码")) and values.distinct_share < 0.05
+    classifies = header_ends_in(values.header, ("code", "码")) and values.distinct_share < 0.05
+    named = (
+        meaning.role is not Role.IDENTIFIER if meaning else names_thing(values.header) or classifies
     )
     expected: list[str] = []
     # A rare value of a quasi-identifier is coarsened or left out.
