@@ -15,6 +15,7 @@ from privcore.ui import widgets
 from privcore.ui.desk import Desk
 
 _ROLES = {name: role for role, name in ROLE_NAMES.items()}
+_LONGEST_IN_TABLE = 80  # Characters of a reason, beyond which the table cuts it off.
 _BY_ROWS = "None: each row is a person"
 
 
@@ -38,12 +39,12 @@ def _edit_roles(desk: Desk) -> None:
     names = sorted(study.sample.names, key=lambda name: study.suggestions[name].sure)
     unsure = sum(not study.suggestions[name].sure for name in names)
     if unsure and not study.roles.confirmed:
-        st.markdown(f"Look first at the **{counted(unsure, 'column')} marked Unsure**, at the top.")
+        st.markdown(f"Look first at the **{counted(unsure, 'column')} marked ⚠**, at the top.")
     rows = []
     for name in names:
         role, suggested = study.roles.by_column[name], study.suggestions[name]
         why = (
-            f"{'' if suggested.sure else '⚠ Unsure. '}{suggested.reason}"
+            f"{'' if suggested.sure else '⚠ '}{suggested.reason}"
             if role is suggested.role
             else f"Your choice. Suggested: {ROLE_NAMES[suggested.role].lower()}. {suggested.reason}"
         )
@@ -98,6 +99,9 @@ def _bring_back(desk: Desk) -> None:
             format_func=lambda name: markdown(shorten(name)),
             **widgets.bound(desk.key("kept"), kept, keep),
         )
+    for name in withheld:
+        if len(reason := study.suggestions[name].reason) > _LONGEST_IN_TABLE:
+            st.caption(markdown(f"{name}: {reason}"))
 
 
 def _choose_person(desk: Desk) -> None:

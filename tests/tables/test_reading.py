@@ -127,6 +127,9 @@ def test_duplicate_and_missing_names():
 def test_a_first_row_of_data_is_counted_and_not_taken_for_a_header():
     assert read(CLEAN.partition("\n")[2])["Column 2"] == CELLS["zip"]
     assert list(read("city,2023,2024\nLeeds,5,6\nYork,7,8\n")) == ["city", "2023", "2024"]
+    assert list(read("disease,x\ngout,a\nasthma,b\n")) == ["disease", "x"]
+    assert list(read("民族,x\n汉族,a\n回族,b\n")) == ["民族", "x"]
+    assert list(read("Driver,x\nAnn Lee,a\nBo Chen,b\n")) == ["Driver", "x"]
     assert list(read("a,b\nc,d\ne,f\n", header_row=2)) == ["c", "d"]
 
 

@@ -33,6 +33,8 @@ class Habits:
             cells.get(n) in seen for n, seen in self._categories.items()
         ):
             return False
+        if position > min(self._fits) and len(cells) > 2:
+            return False  # Likelier a record that lacks its first value.
         if any(mark in first for mark in ":：") and not is_figure(first):
             return True
         return not says_nothing(first) and not self._fits[position](first)

@@ -11,7 +11,7 @@ from privcore.phrases import counted, listed
 from privcore.tables.headers import header_concept
 from privcore.tables.kinds import is_missing
 from privcore.tables.lexicon import layout_pattern, value_concept
-from privcore.tables.names import is_person_name
+from privcore.tables.names import holds_name, is_frequent_name, is_person_name
 from privcore.tables.read.grid import EDGE_ROWS, Grid, is_figure
 from privcore.tables.table import Column
 
@@ -147,12 +147,14 @@ class _Top:
         return sum(map(is_figure, cells)) > 0.7 * len(cells)
 
     def _is_like_values(self, position: int, index: int) -> bool:
-        """Whether a cell is a person's name over other names, or an illness over illnesses."""
+        """Whether a cell is a person's name over other names, or a value such as those beneath."""
         cell, beneath = self.grid.row(index)[position], self._beneath(position, index + 1)
+        if header_concept(cell):  # "Disease" is an illness too, and 民族 ends as 汉族 does.
+            return False
         if concept := value_concept(cell):
             alike = sum(value_concept(other) is concept for other in beneath)
             return len(cell) > 1 and alike > 0.7 * len(beneath)
-        named = is_person_name(cell) and not header_concept(cell)
+        named = holds_name(cell) or is_frequent_name(cell)
         return named and sum(map(is_person_name, beneath)) > 0.5 * len(beneath)
 
     def _is_record(self, index: int) -> bool:
@@ -164,7 +166,7 @@ class _Top:
         words = [n for n in cells if n not in figures]
         alike = [n for n in words if self._is_like_values(n, index)]
         headings = [n for n in words if n not in alike and header_concept(cells[n])]
-        if len(alike) > len(headings):
+        if len(alike) > len(headings) or any(holds_name(cells[n]) for n in alike):
             return True
         recurring = sum(self._recurs(n, index) for n in words)
         if not recurring and headings:

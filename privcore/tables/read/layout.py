@@ -128,17 +128,22 @@ class Layout:
         return found
 
     def _subtotals(self, grid: Grid, kept: Mask) -> list[int]:
-        """Totals between records. "Total" may be a real value, so its row must have a gap too."""
+        """Totals between records. "Total" may be a real value, so all its rows must have gaps."""
         found = []
         for position in self._used[:_LABEL_COLUMNS]:
             column = grid.columns[position]
-            labels = column.matches(f"^(?:{layout_pattern('subtotal').pattern})$")
+            labels = column.matches(f"^(?:{layout_pattern('subtotal').pattern})$").copy()
             if not labels.any():
                 continue
             gap = ~np.logical_and.reduce([grid.columns[n].filled for n in self._always] or [kept])
             plain = column.matches(f"^(?:{layout_pattern('plain_subtotal').pattern})$")
-            rows = kept & labels[column.codes] & (gap | plain[column.codes])
-            found += [i for i in np.flatnonzero(rows).tolist() if _sums_up(grid, i, position)]
+            labels[column.codes[kept & ~gap]] = False
+            rows = kept & (labels | plain)[column.codes]
+            found += [
+                index
+                for index in np.flatnonzero(rows).tolist()
+                if _sums_up(grid, index, position) and max(grid.cells(index)) > position
+            ]
         return sorted(set(found))
 
     def _footer(self, grid: Grid, rows: Ints) -> Ints:
