@@ -106,9 +106,8 @@ class Study:
             return None
         if self._unchecked.size == 1:
             return int(np.count_nonzero(classes.rows[kept] == 1))
-        unchecked = [name for name in self.roles.released if name not in self.roles.quasi]
-        if len(unchecked) == 1 and self.roles.sensitive and self._is_tallied_as_written():
-            tally = classes.tallies[unchecked[0]]
+        if len(self.roles.as_is) == 1 and self.roles.sensitive and self._is_tallied_as_written():
+            tally = classes.tallies[self.roles.as_is[0]]
             return int(np.count_nonzero(kept.take(tally.groups[tally.counts == 1])))
         of_row = Groups(classes.of_cell.ids.take(self.cell_of_row.ids), classes.count)
         alike = combine([of_row, self._unchecked], len(self.table))
@@ -123,8 +122,7 @@ class Study:
     @cached_property
     def _unchecked(self) -> Groups:
         """The rows, grouped by the columns that are released as they are."""
-        names = [name for name in self.roles.released if name not in self.roles.quasi]
-        parts = [Groups.of(self.table[name]) for name in names]
+        parts = [Groups.of(self.table[name]) for name in self.roles.as_is]
         return parts[0] if len(parts) == 1 else combine(parts, len(self.table))
 
     @cached_property
@@ -146,16 +144,15 @@ class Study:
             doubts.append(f"{listed(kept)} may still identify people outright")
         if self.repeats and self.roles.person is None:
             doubts.append(f"{next(iter(self.repeats))} repeats, so these are rows and not people")
-        as_is = (name for name in self.roles.released if name not in self.roles.quasi)
-        if unclear := [n for n in as_is if self.suggestions[n].ground is Ground.UNCLEAR]:
+        if unclear := [n for n in self.roles.as_is if self.suggestions[n].ground is Ground.UNCLEAR]:
             doubts.append(f"what is in {listed(unclear)} was not understood, and goes out as it is")
         return tuple(doubts)
 
     @cached_property
     def warnings(self) -> tuple[str, ...]:
-        unchecked = ["No column is marked as a quasi-identifier, so nothing was checked."]
-        warnings = [*unchecked * (not self.roles.quasi), *self._people_warnings()]
-        warnings += role_warnings(self.roles, self.suggestions)
+        warnings = [*self._people_warnings(), *role_warnings(self.roles, self.suggestions)]
+        if not self.roles.quasi:
+            warnings.insert(0, "No column is marked as a quasi-identifier, so nothing was checked.")
         if ordinary := self.roles.having(Role.ORDINARY):
             warnings += self._ordinary_warnings(ordinary)
         return tuple(warnings)

@@ -113,7 +113,7 @@ class LargeFile:
             f"v{keys.index(name)}" if name in keys else f"c{len(keys) + others.index(name)}"
             for name in rewrite.columns
         )
-        joined = " AND ".join(f"r.k{n} = mapping.k{n}" for n in range(len(keys))) or "true"
+        joined = " AND ".join(f"r.k{n} = mapping.k{n}" for n in range(len(keys)))
         return (
             f"SELECT concat_ws(chr({ord(between)}), {cells}) AS line "
             f"FROM {rows} AS r JOIN mapping ON {joined}"

@@ -66,11 +66,6 @@ class Layout:
         self._written = len(first.columns) if first.widths is None else int(first.widths[line])
 
     @property
-    def names(self) -> dict[int, str]:
-        """The table's column names, by their position in the grid."""
-        return {n: column.name for n, column in zip(self._used, self._columns, strict=True)}
-
-    @property
     def notes(self) -> list[str]:
         rows = sum(self._left_out.values(), Counter[str]())
         left_out = [
@@ -118,14 +113,16 @@ class Layout:
 
     def _headings(self, grid: Grid, kept: Mask) -> list[int]:
         """Section titles, page numbers and signatures, in a column that holds other things."""
-        found = []
-        for position in self._used[:1] if self._usual >= 3 else ():
-            column = grid.columns[position]
-            worded = column.matches(_SEVERAL_WORDS)[column.codes]
-            for index in np.flatnonzero(kept & worded & (grid.filled < self._usual)).tolist():
-                alone = grid.filled[index] == 1 or grid.is_labelled(index)
-                found += [index] * (alone and self._habits.is_foreign(grid, index))
-        return found
+        if self._usual < 3:
+            return []
+        column = grid.columns[self._used[0]]
+        worded = column.matches(_SEVERAL_WORDS)[column.codes]
+        return [
+            index
+            for index in np.flatnonzero(kept & worded & (grid.filled < self._usual)).tolist()
+            if (grid.filled[index] == 1 or grid.is_labelled(index))
+            and self._habits.is_foreign(grid, index)
+        ]
 
     def _subtotals(self, grid: Grid, kept: Mask) -> list[int]:
         """Totals between records. "Total" may be a real value, so all its rows must have gaps."""

@@ -44,6 +44,11 @@ class Roles:
     def released(self) -> tuple[str, ...]:
         return tuple(name for name, own in self.by_column.items() if own is not Role.IDENTIFIER)
 
+    @property
+    def as_is(self) -> tuple[str, ...]:
+        """The columns that are released without being coarsened."""
+        return tuple(name for name in self.released if self.by_column[name] is not Role.QUASI)
+
     def changed(self, chosen: Mapping[str, Role]) -> "Roles":
         """These roles, overruled by the user's choices."""
         return replace(
@@ -125,4 +130,4 @@ def role_warnings(roles: Roles, suggestions: Mapping[str, Suggestion]) -> list[s
 
 def kept_identifiers(roles: Roles, suggestions: Mapping[str, Suggestion]) -> list[str]:
     """Columns that look like identifiers, yet would be released as they are."""
-    return [n for n in roles.released if suggestions[n].identifies and n not in roles.quasi]
+    return [name for name in roles.as_is if suggestions[name].identifies]
