@@ -3,7 +3,7 @@
 import streamlit as st
 
 from privcore.resources import APP_FOLDER
-from privcore.ui import session
+from privcore.ui import visitor
 from privcore.ui.memory import freeing_closed_sessions
 from privcore.ui.widgets import problems_shown
 
@@ -33,7 +33,7 @@ def main() -> None:
     page = st.navigation(pages, position="top")
     st.html(f"<style>{STYLE}</style>")
     with problems_shown():
-        session.gate()
+        visitor.gate()
         page.run()
 
 

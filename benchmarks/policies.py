@@ -11,8 +11,8 @@ import spacy
 
 from benchmarks.measure import cpu_seconds, report
 from privcore.policy.analysis import analyze
-from privcore.policy.corpus import policies_in
-from privcore.policy.english.model import download
+from privcore.policy.document.corpus import policies_in
+from privcore.policy.extract.english.model import download
 from privcore.present.policy_text import grouped, policy_verdict
 
 _EXCERPTS = Path(__file__).with_name("excerpts.jsonl")

@@ -3,50 +3,41 @@
 import streamlit as st
 
 from privcore.present.verdicts import release_verdict, uniqueness
-from privcore.ui import (
-    attacks,
-    download,
-    finder,
-    hierarchies,
-    picker,
-    readout,
-    session,
-    source,
-    trade_off,
-    widgets,
-)
-from privcore.ui.desk import current_desk
+from privcore.ui import visitor, widgets
+from privcore.ui.anonymity import attacks, download, finder, hierarchies, picker, trade_off
+from privcore.ui.overview import readout, source
+from privcore.ui.table_session import current_table_session
 
-session.require("see rows")
-desk = current_desk()
+visitor.require("see rows")
+session = current_table_session()
 st.title("Make a safe release", anchor=False)
-source.current_table(desk)
-outcome = desk.outcome
-widgets.verdict(release_verdict(outcome), beside=uniqueness(outcome.audit))
-if not desk.study.roles.confirmed:
+source.current_table(session)
+generalized = session.generalized
+widgets.verdict(release_verdict(generalized), beside=uniqueness(generalized.audit))
+if not session.prepared.roles.confirmed:
     widgets.page_link("overview", "Confirm the roles on the Overview page", ":material/checklist:")
-if not desk.study.roles.quasi:
-    download.offer(desk)
+if not session.prepared.roles.quasi:
+    download.offer(session)
     st.stop()
 
-finder.find_best(desk)
-picker.choose_levels(desk)
-picker.before_and_after(desk)
-trade_off.draw(desk)
+finder.find_best(session)
+picker.choose_levels(session)
+picker.before_and_after(session)
+trade_off.draw(session)
 
 st.header("Download", anchor=False)
-download.offer(desk)
+download.offer(session)
 
 st.header("Look closer", anchor=False)
 widgets.lazy_tabs(
     "closer",
     {
-        "Class sizes": lambda: readout.class_sizes(outcome, key="anonymity"),
-        "Riskiest rows": lambda: readout.riskiest(outcome),
-        "Shared secrets": lambda: attacks.homogeneity(outcome),
-        "What a neighbour knows": lambda: attacks.neighbour(desk),
-        "What readers lose": lambda: readout.distributions(desk),
-        "Population risk": lambda: attacks.population(desk),
-        "Your own groups": lambda: hierarchies.edit(desk),
+        "Class sizes": lambda: readout.class_sizes(generalized, key="anonymity"),
+        "Riskiest rows": lambda: readout.riskiest(generalized),
+        "Shared secrets": lambda: attacks.homogeneity(generalized),
+        "What a neighbour knows": lambda: attacks.neighbour(session),
+        "What readers lose": lambda: readout.distributions(session),
+        "Population risk": lambda: attacks.population(session),
+        "Your own groups": lambda: hierarchies.edit(session),
     },
 )

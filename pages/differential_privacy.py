@@ -4,16 +4,17 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from privcore.ui import budgets, epsilon_lesson, predicting, questions, session, storing, widgets
-from privcore.ui.desk import current_desk
+from privcore.ui import visitor, widgets
+from privcore.ui.dp import budgets, epsilon_lesson, predicting, questions, storing
+from privcore.ui.table_session import current_table_session
 from privcore.workspace.datasets import Dataset
 from privcore.workspace.workspace import Workspace
 
 
 def with_dataset(work: Callable[[Workspace, Dataset], None]) -> None:
-    workspace = session.workspace()
+    workspace = visitor.workspace()
     if workspace.may("manage"):
-        storing.store_table(workspace, current_desk())
+        storing.store_table(workspace, current_table_session())
     dataset = budgets.choose_dataset(workspace)
     left, right = st.columns([5, 3], gap="large")
     with right:
@@ -26,7 +27,7 @@ def with_dataset(work: Callable[[Workspace, Dataset], None]) -> None:
 
 st.title("Publish statistics, not people", anchor=False)
 views: dict[str, Callable[[], None]] = {"Understand the trade-off": epsilon_lesson.draw}
-if session.workspace().may("ask"):
+if visitor.workspace().may("ask"):
     views["Ask real questions"] = lambda: with_dataset(questions.ask)
     views["Predictions only"] = lambda: with_dataset(predicting.predict)
 widgets.lazy_tabs("view", views, in_address=True)

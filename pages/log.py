@@ -2,19 +2,20 @@
 
 import streamlit as st
 
-from privcore.present.trail import log_verdict
-from privcore.ui import session, trail, widgets
+from privcore.present.audit_log import log_verdict
+from privcore.ui import visitor, widgets
+from privcore.ui.log import views
 
-session.require("read the log")
-workspace = session.workspace()
+visitor.require("read the log")
+workspace = visitor.workspace()
 st.title("Who did what, and when", anchor=False)
 widgets.verdict(log_verdict(workspace.verify_log(), against_head=False))
 
-views = {
-    "Entries": lambda: trail.entries(workspace),
-    "Ledgers": lambda: trail.ledgers(workspace),
-    "The chain's head": lambda: trail.head(workspace),
+tabs = {
+    "Entries": lambda: views.entries(workspace),
+    "Ledgers": lambda: views.ledgers(workspace),
+    "The chain's head": lambda: views.head(workspace),
 }
-if workspace.may("manage") and not session.is_demo():
-    views["Accounts"] = lambda: trail.people(workspace)
-widgets.lazy_tabs("log view", views)
+if workspace.may("manage") and not visitor.is_demo():
+    tabs["Accounts"] = lambda: views.people(workspace)
+widgets.lazy_tabs("log view", tabs)

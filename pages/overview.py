@@ -3,26 +3,27 @@
 import streamlit as st
 
 from privcore.present.verdicts import table_verdict, uniqueness
-from privcore.ui import readout, roles, session, source, widgets
-from privcore.ui.desk import current_desk
+from privcore.ui import visitor, widgets
+from privcore.ui.overview import readout, roles, source
+from privcore.ui.table_session import current_table_session
 
-session.require("see rows")
+visitor.require("see rows")
 st.title("Can people be picked out of your table?", anchor=False)
 source.choose_table()
-desk = current_desk()
-original = desk.original
+session = current_table_session()
+original = session.original
 
 widgets.verdict(table_verdict(original), beside=uniqueness(original.audit))
-readout.headline_figures(desk)
+readout.headline_figures(session)
 
 left, right = st.columns(2, gap="large")
 with left:
-    readout.drivers(desk)
+    readout.drivers(session)
 with right:
     readout.class_sizes(original, key="overview")
 
 st.header("1. Confirm the columns' roles", anchor=False)
-roles.confirm_roles(desk)
+roles.confirm_roles(session)
 readout.warnings(original)
 
 st.header("2. Choose the release form", anchor=False)

@@ -4,9 +4,10 @@ import streamlit as st
 
 from privcore.present.policy_text import policy_verdict
 from privcore.present.text import markdown
-from privcore.ui import findings, policy_explorer, session, table_check, widgets
-from privcore.ui.desk import current_desk
-from privcore.ui.review import choose_policy
+from privcore.ui import visitor, widgets
+from privcore.ui.policy import explorer, findings, table_check
+from privcore.ui.policy.review import choose_policy
+from privcore.ui.table_session import current_table_session
 
 st.title("Does the privacy policy hold together?", anchor=False)
 review, analysis = choose_policy()
@@ -17,13 +18,13 @@ if not analysis.statements:
 
 views = {
     "Findings": lambda: findings.show_findings(review, analysis),
-    "Extracted tuples": lambda: policy_explorer.statements(review, analysis),
-    "Who gets what": lambda: policy_explorer.flows(analysis),
-    "Ontology": lambda: policy_explorer.ontology(review, analysis),
+    "Extracted tuples": lambda: explorer.statements(review, analysis),
+    "Who gets what": lambda: explorer.flows(analysis),
+    "Ontology": lambda: explorer.ontology(review, analysis),
 }
-if session.workspace().may("see rows"):
+if visitor.workspace().may("see rows"):
     views["Check a table against it"] = lambda: table_check.check_table(
-        current_desk(), review, analysis
+        current_table_session(), review, analysis
     )
 widgets.lazy_tabs("policy view", views)
 findings.exports(review, analysis)

@@ -13,8 +13,8 @@ from pathlib import Path
 from types import ModuleType
 
 from privcore.resources import LEXICONS
-from privcore.tables.lexicon import words
-from privcore.tables.vocabulary import fold
+from privcore.tables.words.lexicon import words
+from privcore.tables.words.vocabulary import fold
 
 SCOWL = [Path("/usr/share/dict", f"{kind}-english") for kind in ("american", "british")]
 WORDNET = Path("/usr/share/wordnet")

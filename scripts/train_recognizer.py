@@ -17,13 +17,13 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from thinc.api import fix_random_seed
 
-from privcore.policy.corpus import policies_in
-from privcore.policy.english.chunks import WORDS
-from privcore.policy.english.hyponyms import arrange
-from privcore.policy.english.phrases import Phrases
-from privcore.policy.english.pipeline import RECOGNIZER, parse
-from privcore.policy.sentences import Sentence, split_sentences
-from privcore.policy.terms import WE, Label
+from privcore.policy.document.corpus import policies_in
+from privcore.policy.document.sentences import Sentence, split_sentences
+from privcore.policy.extract.english.chunks import WORDS
+from privcore.policy.extract.english.hyponyms import arrange
+from privcore.policy.extract.english.phrases import Phrases
+from privcore.policy.extract.english.pipeline import RECOGNIZER, parse
+from privcore.policy.ontology.terms import WE, Label
 
 WEAK_SENTENCES = 12_000
 EPOCHS = 3

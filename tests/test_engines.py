@@ -10,8 +10,8 @@ import pandas as pd
 import pytest
 
 from privcore import BadInput, Refused, anonymize, apply_recipe, audit, read_table
-from privcore.large import engine, files, stream
-from privcore.large.files import LargeFile
+from privcore.anonymity.backends import engine, large_file, stream
+from privcore.anonymity.backends.large_file import LargeFile
 from privcore.tables.read.reading import ReadOptions
 
 ODD = "a\"b'; DROP `x`.y --"
@@ -119,7 +119,7 @@ def test_too_many_combinations_suggest_a_start_that_fits(source, monkeypatch):
 
 def test_the_command_streams_a_large_file_by_itself(run, tmp_path, monkeypatch):
     TABLE.to_csv(tmp_path / "big.csv", index=False)
-    monkeypatch.setattr(files, "MAX_FILE_BYTES", 100)
+    monkeypatch.setattr(large_file, "MAX_FILE_BYTES", 100)
     monkeypatch.setattr(stream, "_BLOCK_BYTES", 2000)
     status, out, _ = run(
         "anonymize",
@@ -174,7 +174,7 @@ def test_a_wide_table_is_released(tmp_path):
 STOPPED_WHILE_WRITING = """
 import os, signal, sys, time
 from privcore import anonymize
-from privcore.large import files
+from privcore.anonymity.backends import large_file as files
 
 release = anonymize(files.LargeFile(sys.argv[1], files.ReadOptions()), k=5)
 files._check = lambda *_, **__: (os.kill(os.getpid(), signal.SIGTERM), time.sleep(30))

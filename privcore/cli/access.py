@@ -9,7 +9,7 @@ from privcore.cli import options
 from privcore.cli.output import Commands, say, say_json, say_pairs
 from privcore.dp.budget import Epsilon
 from privcore.errors import BadInput
-from privcore.present import trail
+from privcore.present import audit_log
 from privcore.workspace.accounts import ACCOUNT_ROLES
 from privcore.workspace.workspace import Workspace
 
@@ -92,11 +92,11 @@ def _log(args: argparse.Namespace) -> int:
         entries = Workspace().log()
         if args.json:
             say_json([asdict(entry) for entry in entries])
-        for row in () if args.json else trail.log_table(entries).to_numpy():
+        for row in () if args.json else audit_log.log_table(entries).to_numpy():
             say("  ".join(" ".join(str(cell).split()) for cell in row[:-1] if cell))
         return 0
     checked = Workspace().verify_log(args.head)
-    verdict = trail.log_verdict(checked, against_head=args.head is not None)
+    verdict = audit_log.log_verdict(checked, against_head=args.head is not None)
     if args.json:
         say_json(asdict(checked))
     else:

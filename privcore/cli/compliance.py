@@ -2,11 +2,11 @@
 
 import argparse
 
-from privcore import compliance
 from privcore.cli import options
 from privcore.cli.output import Commands, say, say_json
 from privcore.cli.policies import read_policy
-from privcore.policy.terms import Label, lexicon
+from privcore.compliance import rulings as compliance
+from privcore.policy.ontology.terms import Label, lexicon
 from privcore.present import compliance_text
 from privcore.tables.roles.suggestions import suggest
 

@@ -7,13 +7,14 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import fields
 from pathlib import Path
 
+from privcore.anonymity.backends.large_file import LargeFile
+from privcore.api.sources import Columns, open_file
 from privcore.cli.output import Commands, ProgressLines, tell
 from privcore.errors import BadInput
-from privcore.large.files import LargeFile
-from privcore.phrases import split_items
-from privcore.sources import Columns, open_file
+from privcore.files.disk import load_bytes
+from privcore.formatting import split_items
 from privcore.tables.read.delimited import SEPARATORS
-from privcore.tables.read.reading import ReadOptions, load_bytes, read_bytes
+from privcore.tables.read.reading import ReadOptions, read_bytes
 from privcore.tables.table import Table
 from privcore.workspace.store import Store
 from privcore.workspace.workspace import Workspace

@@ -8,13 +8,13 @@ from pathlib import Path
 
 from privcore.cli.output import Commands, ProgressLines, say, say_json, tell
 from privcore.errors import BadInput, PrivcoreError
+from privcore.files.disk import load_bytes
 from privcore.policy.analysis import Analysis, analyze
-from privcore.policy.corpus import policies_in
-from privcore.policy.documents import read_document
-from privcore.policy.english.model import download
+from privcore.policy.document.corpus import policies_in
+from privcore.policy.document.reading import read_document
+from privcore.policy.extract.english.model import download
 from privcore.policy.mining import Pair, pairs_in, write_ontologies
 from privcore.present import policy_text
-from privcore.tables.read.reading import load_bytes
 
 
 def register(commands: Commands) -> None:

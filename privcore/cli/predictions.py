@@ -7,10 +7,11 @@ from privcore.cli import options
 from privcore.cli.output import Commands, say, say_csv, say_json, tell
 from privcore.dp.budget import Epsilon
 from privcore.errors import BadInput
+from privcore.files.disk import save
 from privcore.present import privacy_text
 from privcore.tables.read.header import name_columns
 from privcore.tables.table import Table
-from privcore.tables.writing import format_of, save, write_table
+from privcore.tables.writing import format_of, write_table
 from privcore.workspace.workspace import Workspace
 
 

@@ -12,7 +12,7 @@ import webbrowser
 
 from privcore.errors import BadInput, Refused
 from privcore.resources import APP_FOLDER
-from privcore.workspace.exposure import MODE, OPEN_TO_ALL, is_loopback
+from privcore.workspace.network import MODE, OPEN_TO_ALL, is_loopback
 from privcore.workspace.workspace import Workspace
 
 _LOOPBACK = "127.0.0.1"

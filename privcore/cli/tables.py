@@ -4,17 +4,17 @@ import argparse
 from collections.abc import Callable
 from pathlib import Path
 
-from privcore import api
-from privcore.anonymity.audit import DEFAULT_K, Audit
-from privcore.anonymity.lattice import METRICS, Goal
-from privcore.anonymity.outcome import Outcome
-from privcore.anonymity.population import estimate_uniques
-from privcore.anonymity.protection import DIVERSITIES, Protection
+from privcore.anonymity.generalized import GeneralizedTable
+from privcore.anonymity.risk.audit import DEFAULT_K, Audit
+from privcore.anonymity.risk.population import estimate_uniques
+from privcore.anonymity.risk.protection import DIVERSITIES, Protection
+from privcore.anonymity.search.lattice import METRICS, Goal
+from privcore.api import tables
+from privcore.api.sources import prepare, with_unique_rows
 from privcore.cli import options
 from privcore.cli.output import Commands, ProgressLines, say, say_json, say_pairs, tell
 from privcore.errors import BadInput
 from privcore.present import verdicts
-from privcore.sources import prepare, with_unique_rows
 from privcore.tables.writing import format_of
 
 
@@ -69,22 +69,24 @@ def register(commands: Commands) -> None:
 def _audit(args: argparse.Namespace) -> None:
     with options.recording("audit", args):
         opened, table = options.read_or_stream(args)
-        study, levels = prepare(opened, options.columns(args, table))
-        outcome = with_unique_rows(Outcome(study, levels, Protection(k=args.k)))
-    notes, verdict = options.noted(study.sample).notes, verdicts.table_verdict(outcome)
+        prepared, levels = prepare(opened, options.columns(args, table))
+        generalized = with_unique_rows(GeneralizedTable(prepared, levels, Protection(k=args.k)))
+    notes, verdict = options.noted(prepared.sample).notes, verdicts.table_verdict(generalized)
     estimate = (
         None
         if args.population is None
-        else estimate_uniques(outcome.classes.sizes, args.population)
+        else estimate_uniques(generalized.classes.sizes, args.population)
     )
     if args.json:
         extra = {"population_uniques": vars(estimate)} if estimate else {}
-        say_json(outcome.audit.to_dict() | {"verdict": verdict.sentence, "notes": notes} | extra)
+        say_json(
+            generalized.audit.to_dict() | {"verdict": verdict.sentence, "notes": notes} | extra
+        )
         return
-    _say_outcome(outcome, verdict)
+    _say_outcome(generalized, verdict)
     if estimate:
         say(f"\n{verdicts.population_summary(estimate)}")
-    _say_risks(outcome.audit)
+    _say_risks(generalized.audit)
 
 
 def _anonymize(args: argparse.Namespace) -> None:
@@ -92,7 +94,7 @@ def _anonymize(args: argparse.Namespace) -> None:
     _deliver(args, _search)
 
 
-def _search(args: argparse.Namespace) -> api.Release:
+def _search(args: argparse.Namespace) -> tables.Release:
     opened, table = options.read_or_stream(args)
     try:
         weights = {
@@ -101,7 +103,7 @@ def _search(args: argparse.Namespace) -> api.Release:
     except ValueError:
         raise BadInput("A weight must be a number, as in age=2.") from None
     settings = ("k", "suppress", "l", "diversity", "c", "t", "metric", "method", "time_limit")
-    return api.anonymize(
+    return tables.anonymize(
         opened,
         weights=weights,
         progress=ProgressLines("Searching"),
@@ -115,9 +117,9 @@ def _apply(args: argparse.Namespace) -> None:
     _deliver(args, _follow_recipe)
 
 
-def _follow_recipe(args: argparse.Namespace) -> api.Release:
+def _follow_recipe(args: argparse.Namespace) -> tables.Release:
     opened, table = options.read_or_stream(args)
-    return api.apply_recipe(opened, args.recipe, keep=options.split(args.keep, table.names))
+    return tables.apply_recipe(opened, args.recipe, keep=options.split(args.keep, table.names))
 
 
 def _check_outputs(args: argparse.Namespace, *inputs: str) -> None:
@@ -133,7 +135,9 @@ def _check_outputs(args: argparse.Namespace, *inputs: str) -> None:
         taken.add(place)
 
 
-def _deliver(args: argparse.Namespace, make: Callable[[argparse.Namespace], api.Release]) -> None:
+def _deliver(
+    args: argparse.Namespace, make: Callable[[argparse.Namespace], tables.Release]
+) -> None:
     with options.recording("release", args):
         release = make(args)
         release.save(args.out)
@@ -141,8 +145,8 @@ def _deliver(args: argparse.Namespace, make: Callable[[argparse.Namespace], api.
         release.save_report(args.report)
     if args.save_recipe:
         release.save_recipe(args.save_recipe)
-    outcome = release._outcome
-    notes = options.noted(outcome.study.sample).notes
+    generalized = release._generalized
+    notes = options.noted(generalized.prepared.sample).notes
     for name, reason in release.withheld.items():
         tell(f"Withheld {name}: {reason}")
     if release.withheld:
@@ -151,24 +155,24 @@ def _deliver(args: argparse.Namespace, make: Callable[[argparse.Namespace], api.
     if args.json:
         say_json(release.to_dict() | {"notes": notes})
     else:
-        _say_outcome(outcome, verdicts.release_verdict(outcome))
+        _say_outcome(generalized, verdicts.release_verdict(generalized))
         _say_risks(release.audit)
-        say(f"\n{verdicts.search_summary(outcome, by_recipe='recipe' in args)}")
+        say(f"\n{verdicts.search_summary(generalized, by_recipe='recipe' in args)}")
 
 
-def _say_outcome(outcome: Outcome, verdict: verdicts.Verdict) -> None:
-    study, withheld = outcome.study, outcome.audit.withheld
-    say(f"{verdict.sentence}\n{verdict.detail}\n{verdicts.uniqueness(outcome.audit)}")
-    say_pairs(verdicts.figures(outcome.audit).items())
-    levels = {name: level for name, level in (outcome.column_levels or {}).items() if level}
+def _say_outcome(generalized: GeneralizedTable, verdict: verdicts.Verdict) -> None:
+    prepared, withheld = generalized.prepared, generalized.audit.withheld
+    say(f"{verdict.sentence}\n{verdict.detail}\n{verdicts.uniqueness(generalized.audit)}")
+    say_pairs(verdicts.figures(generalized.audit).items())
+    levels = {name: level for name, level in (generalized.column_levels or {}).items() if level}
     say_pairs(
         (
             name,
             verdicts.ROLE_NAMES[role].lower()
-            + (f", {study.hierarchy(name).levels[levels[name]].name}" if name in levels else "")
+            + (f", {prepared.hierarchy(name).levels[levels[name]].name}" if name in levels else "")
             + (f", withheld. {withheld[name]}" if name in withheld else ""),
         )
-        for name, role in study.roles.by_column.items()
+        for name, role in prepared.roles.by_column.items()
     )
 
 

@@ -13,7 +13,7 @@ from privcore.dp.rows import NOWHERE, Rows
 from privcore.dp.schema import Schema
 from privcore.dp.theory import Mechanism, Noise
 from privcore.errors import BadInput
-from privcore.phrases import listed
+from privcore.formatting import listed
 from privcore.tables.table import Column, Floats, Table
 
 _MOST_CELLS = 100_000

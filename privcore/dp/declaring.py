@@ -10,12 +10,12 @@ import numpy as np
 from privcore.dp.rows import NOWHERE, Rows, numbers_in
 from privcore.dp.schema import Bounds, Schema, matching_key, plain
 from privcore.errors import BadInput
-from privcore.phrases import listed
-from privcore.tables.headers import header_concept, header_has, header_numbers_people
-from privcore.tables.kinds import kind_of
-from privcore.tables.lexicon import Kind, Role
+from privcore.formatting import listed
 from privcore.tables.roles.suggestions import repeating, suggest
 from privcore.tables.table import Column, Table
+from privcore.tables.values.kinds import kind_of
+from privcore.tables.words.headers import header_concept, header_has, header_numbers_people
+from privcore.tables.words.lexicon import Kind, Role
 
 _MOST_DRAFTED = 50
 _RAREST_DRAFTED = 5

@@ -17,8 +17,8 @@ from privcore.dp.question import Answer, Estimate, Question
 from privcore.dp.rows import NOWHERE, Rows
 from privcore.dp.schema import Bounds, Schema
 from privcore.dp.theory import MISS, Mechanism, Noise
-from privcore.tables.kinds import is_missing
 from privcore.tables.table import Floats, Ints
+from privcore.tables.values.kinds import is_missing
 
 _GRID_DIGITS = 8  # A value is under 10^9 units, so 2 × 10^8 rows add up within 64 bits.
 

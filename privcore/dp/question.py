@@ -12,8 +12,8 @@ from privcore.dp.budget import Epsilon
 from privcore.dp.rows import numbers_in
 from privcore.dp.schema import Schema, matching_key
 from privcore.errors import BadInput
-from privcore.tables.cells import tidy_text
 from privcore.tables.table import Column, Mask
+from privcore.tables.values.cells import tidy_text
 
 Statistic = Literal["count", "sum", "mean", "median", "quantile", "histogram"]
 STATISTICS: tuple[Statistic, ...] = get_args(Statistic)

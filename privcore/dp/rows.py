@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from privcore.dp.schema import Schema, matching_key
-from privcore.tables.numbers import parse_quantity, usual_unit
 from privcore.tables.people import person_codes
 from privcore.tables.table import Column, Floats, Ints, Table, random_order
+from privcore.tables.values.numbers import parse_quantity, usual_unit
 
 NOWHERE = -1
 

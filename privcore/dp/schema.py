@@ -8,9 +8,9 @@ from decimal import Decimal
 from itertools import pairwise
 
 from privcore.errors import BadInput
-from privcore.phrases import listed
-from privcore.tables.numbers import parse_number
+from privcore.formatting import listed
 from privcore.tables.table import resolve_name
+from privcore.tables.values.numbers import parse_number
 
 MOST_STEPS = 10_000
 MOST_CATEGORIES = 1_000

@@ -6,16 +6,16 @@ from functools import cached_property
 from typing import Any
 
 from privcore.errors import BadInput
-from privcore.policy.clauses import Mention, Reading
-from privcore.policy.findings import Finding, Judge
-from privcore.policy.language import Language, detect_language
-from privcore.policy.ontology import Edge, Ontology, shipped
-from privcore.policy.sentences import Sentence, split_sentences
-from privcore.policy.statements import Statement, assemble
-from privcore.policy.terms import INFORMATION, VAGUE, Label
-from privcore.policy.unchecked import unchecked
+from privcore.policy.document.language import Language, detect_language
+from privcore.policy.document.sentences import Sentence, split_sentences
+from privcore.policy.extract.clauses import Mention, Reading
+from privcore.policy.extract.statements import Statement, assemble
+from privcore.policy.extract.unchecked import unchecked
+from privcore.policy.extract.wording import wording_edges
+from privcore.policy.ontology.graph import Edge, Ontology, shipped
+from privcore.policy.ontology.terms import INFORMATION, VAGUE, Label
+from privcore.policy.rules.findings import Finding, Judge
 from privcore.policy.vocabulary import Vocabulary, vocabulary
-from privcore.policy.wording import wording_edges
 
 MAX_CHARACTERS = 2_000_000
 
@@ -115,9 +115,9 @@ def read_sentences(text: str) -> tuple[Language, list[Reading]]:
         raise BadInput("The policy is empty. Paste or upload its text.")
     language = detect_language(text)
     if language == "en":
-        from privcore.policy.english.reader import read  # spaCy takes seconds to import.
+        from privcore.policy.extract.english.reader import read  # spaCy takes seconds to import.
     else:
-        from privcore.policy.chinese.reader import read
+        from privcore.policy.extract.chinese.reader import read
     return language, read(text, split_sentences(text))
 
 

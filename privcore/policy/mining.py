@@ -6,11 +6,12 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from privcore.errors import BadInput
+from privcore.files.disk import save
 from privcore.policy.analysis import definitions, read_sentences
-from privcore.policy.ontology import Edge, Ontology, core_edges
-from privcore.policy.terms import ANYONE, HAN, NON_PERSONAL, PERSONAL, VAGUE, Label, lexicon
+from privcore.policy.document.language import HAN
+from privcore.policy.ontology.graph import Edge, Ontology, core_edges
+from privcore.policy.ontology.terms import ANYONE, NON_PERSONAL, PERSONAL, VAGUE, Label, lexicon
 from privcore.policy.vocabulary import vocabulary
-from privcore.tables.writing import save
 
 Pair = tuple[Label, str, str]  # Narrower, then broader.
 

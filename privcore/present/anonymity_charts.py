@@ -5,16 +5,16 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from privcore.anonymity.exposure import Step
-from privcore.anonymity.outcome import Outcome
-from privcore.anonymity.utility import SuppressedGroup
+from privcore.anonymity.generalized import GeneralizedTable
+from privcore.anonymity.release.utility import SuppressedGroup
+from privcore.anonymity.risk.attacks import Step
 from privcore.present import text
 from privcore.present.style import CAUTION, NEUTRAL, PROTECTED, RISK, TONES, figure
 from privcore.present.verdicts import size_buckets
 
 
-def class_sizes(outcome: Outcome) -> go.Figure:
-    buckets = size_buckets(outcome)
+def class_sizes(generalized: GeneralizedTable) -> go.Figure:
+    buckets = size_buckets(generalized)
     traces = [
         go.Bar(
             x=[label for label, _ in bars],
@@ -28,7 +28,7 @@ def class_sizes(outcome: Outcome) -> go.Figure:
         )
         for tone, name in (
             ("risk", "Unique"),
-            ("caution", f"Others under k = {outcome.protection.k}"),
+            ("caution", f"Others under k = {generalized.protection.k}"),
             ("met", "Large enough"),
         )
         if (bars := [(label, rows) for label, rows, own in buckets if own == tone])
@@ -65,7 +65,7 @@ def drivers(steps: Sequence[Step], rows: int, target_k: int) -> go.Figure:
     return _ranking(labels, *traces, x="Rows", xaxis_range=[0, rows])
 
 
-def frontier(options: Sequence[Outcome], current: Outcome) -> go.Figure:
+def frontier(options: Sequence[GeneralizedTable], current: GeneralizedTable) -> go.Figure:
     best = go.Scatter(
         x=[option.protection.k for option in options],
         y=[1 - option.loss for option in options],

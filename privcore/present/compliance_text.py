@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from privcore.compliance import STATUSES, Rulings
-from privcore.phrases import counted, listed
+from privcore.compliance.rulings import STATUSES, Rulings
+from privcore.formatting import counted, listed
 from privcore.present import document
 from privcore.present.policy_text import NOT_CHECKED
 from privcore.present.verdicts import Verdict

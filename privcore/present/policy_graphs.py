@@ -7,10 +7,10 @@ from collections.abc import Iterable, Mapping, Sequence
 import plotly.graph_objects as go
 
 from privcore.policy.analysis import Analysis
-from privcore.policy.findings import Finding
-from privcore.policy.ontology import Edge
-from privcore.policy.statements import Statement
-from privcore.policy.terms import Label, lexicon
+from privcore.policy.extract.statements import Statement
+from privcore.policy.ontology.graph import Edge
+from privcore.policy.ontology.terms import Label, lexicon
+from privcore.policy.rules.findings import Finding
 from privcore.present import text
 from privcore.present.policy_text import written
 from privcore.present.style import NEUTRAL, PROTECTED, RISK, figure

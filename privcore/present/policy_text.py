@@ -6,12 +6,12 @@ from html import escape
 
 import pandas as pd
 
-from privcore.phrases import counted
+from privcore.formatting import counted
 from privcore.policy.analysis import NO_STATEMENTS, Analysis
-from privcore.policy.clauses import Mention
-from privcore.policy.findings import KINDS, Finding, Kind
-from privcore.policy.sentences import Sentence
-from privcore.policy.statements import Statement
+from privcore.policy.document.sentences import Sentence
+from privcore.policy.extract.clauses import Mention
+from privcore.policy.extract.statements import Statement
+from privcore.policy.rules.findings import KINDS, Finding, Kind
 from privcore.present.verdicts import Verdict
 
 KIND_NAMES = {

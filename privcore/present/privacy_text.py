@@ -10,7 +10,7 @@ from privcore.dp.budget import Epsilon
 from privcore.dp.question import Estimate
 from privcore.dp.schema import Schema
 from privcore.dp.theory import Mechanism, Noise, suspicion
-from privcore.phrases import counted
+from privcore.formatting import counted
 from privcore.present.text import value
 from privcore.tables.table import Column, Table
 from privcore.tables.writing import write_table

@@ -5,34 +5,34 @@ from dataclasses import replace
 
 import numpy as np
 
-from privcore.anonymity.outcome import Outcome
-from privcore.anonymity.release import Proof
-from privcore.anonymity.utility import distribution, hardest_hit
-from privcore.phrases import counted
+from privcore.anonymity.generalized import GeneralizedTable
+from privcore.anonymity.release.export import Proof
+from privcore.anonymity.release.utility import distribution, hardest_hit
+from privcore.formatting import counted
 from privcore.present import document, text, verdicts
 from privcore.present.glossary import GLOSSARY
 from privcore.present.style import CAUTION, PROTECTED, TONES
-from privcore.tables.lexicon import Role
+from privcore.tables.words.lexicon import Role
 
 _MOST_LABELS = 12
 
 
-def release_report(outcome: Outcome, export: Proof, source: str, *more: str) -> str:
+def release_report(generalized: GeneralizedTable, export: Proof, source: str, *more: str) -> str:
     """`more` are further sections, as HTML."""
-    study = outcome.study
-    outcome = replace(outcome, counted_unique=export.audit.unique_rows_all_columns)
-    original = Outcome(study, {}, outcome.protection)
+    prepared = generalized.prepared
+    generalized = replace(generalized, counted_unique=export.audit.unique_rows_all_columns)
+    original = GeneralizedTable(prepared, {}, generalized.protection)
     before, after = verdicts.figures(original.audit), verdicts.figures(export.audit)
-    before["Information lost"], after["Information lost"] = "0%", text.percent(outcome.loss)
+    before["Information lost"], after["Information lost"] = "0%", text.percent(generalized.loss)
     sized = (
-        f"Classes are sized by people ({study.roles.person})."
-        if study.roles.person
+        f"Classes are sized by people ({prepared.roles.person})."
+        if prepared.roles.person
         else "Each row counts as one person."
     )
     return document.page(
         "Release report",
         source,
-        document.verdict(verdicts.release_verdict(outcome)),
+        document.verdict(verdicts.release_verdict(generalized)),
         document.paragraph(verdicts.uniqueness(export.audit)),
         document.heading("Before and after"),
         document.table(
@@ -46,59 +46,59 @@ def release_report(outcome: Outcome, export: Proof, source: str, *more: str) -> 
             f'{sized} "After" was counted from the exported {export.file_format} file, whose rows '
             f"are shuffled. Its SHA-256 is {export.sha256}."
         ),
-        document.side_by_side(_sizes("before", original), _sizes("after", outcome)),
+        document.side_by_side(_sizes("before", original), _sizes("after", generalized)),
         document.heading("What was done to each column"),
         document.paragraph(
             "The roles were confirmed."
-            if study.roles.confirmed
+            if prepared.roles.confirmed
             else "The roles are privcore's suggestions, and nobody has confirmed them."
         ),
         document.table(
             ["Column", "Role", "Treatment"],
             (
-                [name, verdicts.ROLE_NAMES[role], _treatment(outcome, name)]
-                for name, role in study.roles.by_column.items()
+                [name, verdicts.ROLE_NAMES[role], _treatment(generalized, name)]
+                for name, role in prepared.roles.by_column.items()
             ),
         ),
         document.heading("Remaining risks"),
         document.bullets(verdicts.remaining_risks(export.audit)),
         *more,
         document.heading("What readers get"),
-        *_cost(outcome),
+        *_cost(generalized),
     )
 
 
-def _sizes(when: str, outcome: Outcome) -> str:
+def _sizes(when: str, generalized: GeneralizedTable) -> str:
     rows = [
         (label if tone == "met" else f"{label} (too few)", count, TONES[tone], f"{count:,}")
-        for label, count, tone in verdicts.size_buckets(outcome)
+        for label, count, tone in verdicts.size_buckets(generalized)
     ]
     return document.bars(f"Rows by class size, {when}", rows)
 
 
-def _treatment(outcome: Outcome, name: str) -> str:
-    role = outcome.study.roles.by_column[name]
-    if reason := outcome.study.roles.withheld.get(name):
+def _treatment(generalized: GeneralizedTable, name: str) -> str:
+    role = generalized.prepared.roles.by_column[name]
+    if reason := generalized.prepared.roles.withheld.get(name):
         return f"dropped. {reason}"
     if role is not Role.QUASI:
         return "dropped" if role is Role.IDENTIFIER else "released as it is"
-    levels, level = outcome.study.hierarchy(name).levels, outcome.levels.get(name, 0)
+    levels, level = generalized.prepared.hierarchy(name).levels, generalized.levels.get(name, 0)
     if not isinstance(level, np.ndarray):
         return levels[level].name
-    rows = np.bincount(level, outcome.study.frequency.counts * outcome.kept_cells)
+    rows = np.bincount(level, generalized.prepared.frequency.counts * generalized.kept_cells)
     return "; ".join(
         f"{levels[n].name} ({text.percent(rows[n] / rows.sum())})" for n in np.flatnonzero(rows)
     )
 
 
-def _cost(outcome: Outcome) -> Iterator[str]:
+def _cost(generalized: GeneralizedTable) -> Iterator[str]:
     charts = []
-    for name in outcome.study.roles.quasi:
+    for name in generalized.prepared.roles.quasi:
         # A label that few rows share would be as telling as a row.
         bars = [
             b
-            for b in distribution(outcome, name, released=True)
-            if b[1] >= max(outcome.protection.k, 2)
+            for b in distribution(generalized, name, released=True)
+            if b[1] >= max(generalized.protection.k, 2)
         ]
         commonest = sorted(bars, key=lambda bar: -bar[1])[:_MOST_LABELS]
         rows = [
@@ -111,9 +111,9 @@ def _cost(outcome: Outcome) -> Iterator[str]:
                 document.bars(name + (" (commonest)" if len(rows) < len(bars) else ""), rows)
             )
     yield document.side_by_side(*charts)
-    if groups := hardest_hit(outcome):
+    if groups := hardest_hit(generalized):
         yield document.bars(
-            f"Groups hit hardest by leaving out {counted(outcome.suppressed_rows, 'row')}",
+            f"Groups hit hardest by leaving out {counted(generalized.suppressed_rows, 'row')}",
             [
                 (f"{g.column}: {text.value(g.label)}", g.share, CAUTION, text.percent(g.share))
                 for g in groups

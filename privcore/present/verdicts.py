@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from privcore.anonymity.audit import Audit
-from privcore.anonymity.exposure import Inference
-from privcore.anonymity.hierarchy import Hierarchy
-from privcore.anonymity.outcome import Outcome
-from privcore.anonymity.population import PopulationUniques
-from privcore.phrases import counted, listed
+from privcore.anonymity.generalized import GeneralizedTable
+from privcore.anonymity.hierarchies.hierarchy import Hierarchy
+from privcore.anonymity.risk.attacks import Inference
+from privcore.anonymity.risk.audit import Audit
+from privcore.anonymity.risk.population import PopulationUniques
+from privcore.formatting import counted, listed
 from privcore.present.text import percent, shorten, value
-from privcore.tables.lexicon import Role
 from privcore.tables.roles.suggestion import Ground
+from privcore.tables.words.lexicon import Role
 
 # "open" is for a search that found nothing, where that proves nothing.
 Tone = Literal["risk", "caution", "open", "met"]
@@ -36,18 +36,20 @@ class Verdict:
     detail: str = ""
 
 
-def table_verdict(outcome: Outcome) -> Verdict:
+def table_verdict(generalized: GeneralizedTable) -> Verdict:
     """The verdict on a table as it stands, with its identifiers still in it."""
-    return _verdict(outcome, outcome.study.roles.identifiers if outcome.is_original else ())
+    return _verdict(
+        generalized, generalized.prepared.roles.identifiers if generalized.is_original else ()
+    )
 
 
-def release_verdict(outcome: Outcome) -> Verdict:
+def release_verdict(generalized: GeneralizedTable) -> Verdict:
     """The verdict on a release, wherever it is shown."""
-    return _verdict(outcome, ())
+    return _verdict(generalized, ())
 
 
-def _verdict(outcome: Outcome, identifiers: Sequence[str]) -> Verdict:
-    audit, roles = outcome.audit, outcome.study.roles
+def _verdict(generalized: GeneralizedTable, identifiers: Sequence[str]) -> Verdict:
+    audit, roles = generalized.audit, generalized.prepared.roles
     if not roles.quasi:
         return Verdict(
             "caution",
@@ -56,21 +58,23 @@ def _verdict(outcome: Outcome, identifiers: Sequence[str]) -> Verdict:
         )
     if not audit.rows:
         return Verdict("risk", "No row would be left.", "Generalize further, or lower the target.")
-    said = _missed(outcome, identifiers) or _reached(outcome, identifiers)
+    said = _missed(generalized, identifiers) or _reached(generalized, identifiers)
     people = f" Rows repeat people, so groups count each {roles.person} once."
     repeated = roles.person and audit.people < audit.rows
     return replace(said, detail=said.detail + people) if repeated else said
 
 
-def _everyone(outcome: Outcome) -> str:
-    by_rows = outcome.study.repeats and outcome.audit.person is None
-    return counted(outcome.audit.people, *(("row", "rows") if by_rows else ("person", "people")))
+def _everyone(generalized: GeneralizedTable) -> str:
+    by_rows = generalized.prepared.repeats and generalized.audit.person is None
+    return counted(
+        generalized.audit.people, *(("row", "rows") if by_rows else ("person", "people"))
+    )
 
 
-def _missed(outcome: Outcome, identifiers: Sequence[str]) -> Verdict | None:
-    audit, study = outcome.audit, outcome.study
-    whole, known = _everyone(outcome), listed(study.roles.quasi, 8)
-    target = f"the target of {outcome.protection}"
+def _missed(generalized: GeneralizedTable, identifiers: Sequence[str]) -> Verdict | None:
+    audit, prepared = generalized.audit, generalized.prepared
+    whole, known = _everyone(generalized), listed(prepared.roles.quasi, 8)
+    target = f"the target of {generalized.protection}"
     named = f" That is after removing {listed(identifiers)}, which is not enough." * bool(
         identifiers
     )
@@ -90,34 +94,36 @@ def _missed(outcome: Outcome, identifiers: Sequence[str]) -> Verdict | None:
             f"{audit.target_k:,} by {known}.",
             f"Nobody is unique, but k is {audit.k:,}, which misses {target}.{named}",
         )
-    if outcome.over_limit:
+    if generalized.over_limit:
         return Verdict(
             "risk",
-            f"{outcome.suppressed_rows:,} of {study.rows:,} rows "
-            f"({percent(outcome.suppressed_rows / study.rows)}) would be left out, over the limit "
-            f"of {percent(outcome.protection.suppress)}.",
+            f"{generalized.suppressed_rows:,} of {prepared.rows:,} rows "
+            f"({percent(generalized.suppressed_rows / prepared.rows)}) would be left out, over "
+            f"the limit of {percent(generalized.protection.suppress)}.",
             "What remains may mislead. Choose coarser levels, search again, or raise the limit.",
         )
-    if not outcome.meets_target:
+    if not generalized.meets_target:
         return Verdict(
             "risk",
-            f"{counted(outcome.failing_rows, 'row')} would give away too much about "
-            f"{listed(study.roles.sensitive)}.",
+            f"{counted(generalized.failing_rows, 'row')} would give away too much about "
+            f"{listed(prepared.roles.sensitive)}.",
             f"k is {audit.k:,}, but the table misses {target}.",
         )
     return None
 
 
-def _reached(outcome: Outcome, identifiers: Sequence[str]) -> Verdict:
-    audit, roles = outcome.audit, outcome.study.roles
-    meets = f"This meets the target of {outcome.protection}"
+def _reached(generalized: GeneralizedTable, identifiers: Sequence[str]) -> Verdict:
+    audit, roles = generalized.audit, generalized.prepared.roles
+    meets = f"This meets the target of {generalized.protection}"
     if not roles.confirmed:
         meets += " if the suggested roles are right"
-    if outcome.suppressed_rows:
-        meets += f", with {counted(outcome.suppressed_rows, 'row')} left out"
+    if generalized.suppressed_rows:
+        meets += f", with {counted(generalized.suppressed_rows, 'row')} left out"
     buts = list(audit.doubts)
     if naming := [
-        name for name in identifiers if outcome.study.suggestions[name].ground is not Ground.UNCLEAR
+        name
+        for name in identifiers
+        if generalized.prepared.suggestions[name].ground is not Ground.UNCLEAR
     ]:
         buts.append(f"the file itself still identifies people by {listed(naming)}")
     if ordinary := roles.having(Role.ORDINARY):
@@ -128,7 +134,7 @@ def _reached(outcome: Outcome, identifiers: Sequence[str]) -> Verdict:
     if uniform := [name for name, column in audit.sensitive.items() if column.uniform_classes]:
         buts.append(f"in some groups the known values of {listed(uniform, 4)} are all the same")
     detail = (
-        f"Each of the {_everyone(outcome)} is in a group of at least {audit.k:,} on "
+        f"Each of the {_everyone(generalized)} is in a group of at least {audit.k:,} on "
         f"{listed(roles.quasi, 8)}."
     )
     detail += "".join(f" Also, {but}." for but in buts[1:])
@@ -157,21 +163,21 @@ def remaining_risks(audit: Audit) -> list[str]:
     return [*risks, *audit.warnings, ONE_LAYER]
 
 
-def search_summary(outcome: Outcome, *, by_recipe: bool = False) -> str:
-    kept = f"keeps {percent(1 - outcome.loss)} of the information in the quasi-identifiers"
+def search_summary(generalized: GeneralizedTable, *, by_recipe: bool = False) -> str:
+    kept = f"keeps {percent(1 - generalized.loss)} of the information in the quasi-identifiers"
     left_out = (
-        f"leaves out {counted(outcome.suppressed_rows, 'row')}"
-        if outcome.suppressed_rows
+        f"leaves out {counted(generalized.suppressed_rows, 'row')}"
+        if generalized.suppressed_rows
         else "every row"
     )
     if by_recipe:
         return f"The recipe was applied: it {kept} and {left_out}."
-    if outcome.is_local:
+    if generalized.is_local:
         return (
             f"Local recoding {kept} and {left_out}. The price is mixed levels within a column, "
             "such as 37 beside 20–39, which makes it harder to tabulate."
         )
-    if outcome.proven_optimal:
+    if generalized.proven_optimal:
         return f"Proven best: this choice of levels {kept} and {left_out}."
     return f"Best found in the time allowed, not proven optimal: it {kept} and {left_out}."
 
@@ -233,10 +239,13 @@ def figures(audit: Audit) -> dict[str, str]:
     return shown
 
 
-def size_buckets(outcome: Outcome) -> list[tuple[str, int, Tone]]:
+def size_buckets(generalized: GeneralizedTable) -> list[tuple[str, int, Tone]]:
     """Rows by the size of their class, from unique to large enough."""
-    k = outcome.protection.k
-    sizes, rows = outcome.classes.sizes[outcome.kept], outcome.classes.rows[outcome.kept]
+    k = generalized.protection.k
+    sizes, rows = (
+        generalized.classes.sizes[generalized.kept],
+        generalized.classes.rows[generalized.kept],
+    )
     edges = sorted({1, 2, 3, 5, 10, 20, 50, 100, k})
     buckets: list[tuple[str, int, Tone]] = []
     for low, high in zip(edges, [*edges[1:], 0], strict=True):

@@ -2,30 +2,10 @@
 
 from privcore.errors import BadInput
 
-MEGABYTE = 1024**2
-MAX_FILE_BYTES = 200 * MEGABYTE
-MAX_UNPACKED_BYTES = 1024 * MEGABYTE
 MAX_COLUMNS = 2_000
 MAX_CELLS = 200_000_000
 MAX_SHEET_CELLS = 50_000_000  # The workbook reader holds empty cells too.
 _MOSTLY_EMPTY_CELLS = 4_000_000
-
-
-def check_file_size(size: int) -> None:
-    if size > MAX_FILE_BYTES:
-        raise BadInput(
-            f"The file is {size / MEGABYTE:,.0f} MB, over the limit of "
-            f"{MAX_FILE_BYTES // MEGABYTE} MB. Remove columns you will not release, or save it "
-            "as Parquet."
-        )
-
-
-def check_unpacked_size(size: int) -> None:
-    if size > MAX_UNPACKED_BYTES:
-        raise BadInput(
-            f"The file unpacks to {size / MEGABYTE:,.0f} MB, over the limit of 1 GB. "
-            "Remove sheets or columns you will not release."
-        )
 
 
 def check_shape(*, rows: int, columns: int, max_cells: int = MAX_CELLS) -> None:

@@ -1,7 +1,7 @@
 """Tell whose row is whose."""
 
-from privcore.tables.kinds import says_nothing
 from privcore.tables.table import BLANK, Column, Ints, encode
+from privcore.tables.values.kinds import says_nothing
 
 
 def person_codes(column: Column) -> tuple[int, Ints]:

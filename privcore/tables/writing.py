@@ -2,12 +2,8 @@
 
 import codecs
 import io
-import os
 import re
-import secrets
-from contextlib import suppress
 from functools import partial
-from pathlib import Path
 from typing import Literal, get_args
 
 import pyarrow as pa
@@ -17,12 +13,12 @@ import xlsxwriter
 from python_calamine import CalamineWorkbook
 
 from privcore.errors import BadInput
-from privcore.tables.cells import cell_text
-from privcore.tables.headers import header_kind
-from privcore.tables.lexicon import Kind
-from privcore.tables.numbers import PLAIN_NUMBER
 from privcore.tables.read.typed import parquet_columns
 from privcore.tables.table import BLANK, Column, Table
+from privcore.tables.values.cells import cell_text
+from privcore.tables.values.numbers import PLAIN_NUMBER
+from privcore.tables.words.headers import header_kind
+from privcore.tables.words.lexicon import Kind
 
 Format = Literal["csv", "xlsx", "parquet"]
 FORMATS: tuple[Format, ...] = get_args(Format)
@@ -146,17 +142,3 @@ def _parquet(table: Table) -> bytes:
     out = io.BytesIO()
     pq.write_table(pa.table(arrays, names=table.names), out)
     return out.getvalue()
-
-
-def save(path: str | os.PathLike[str], data: bytes) -> None:
-    """Write a file whole or not at all."""
-    target = Path(path)
-    unfinished = target.with_name(f".{secrets.token_hex(4)}.partial")
-    try:
-        unfinished.write_bytes(data)
-        unfinished.replace(target)
-    except OSError as error:
-        raise BadInput(f'Cannot write "{path}": {error.strerror}. Choose another path.') from None
-    finally:
-        with suppress(OSError):
-            unfinished.unlink()

@@ -8,7 +8,7 @@ from privcore.dp.budget import Epsilon
 from privcore.dp.classifier import Classifier
 from privcore.dp.question import Answer, Estimate, Question
 from privcore.errors import BadInput
-from privcore.phrases import counted
+from privcore.formatting import counted
 from privcore.tables.table import Table
 from privcore.workspace import datasets, ledger
 from privcore.workspace.gate import Gate, Operation

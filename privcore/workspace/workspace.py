@@ -13,9 +13,9 @@ from privcore.dp.rows import contributions
 from privcore.dp.schema import Schema
 from privcore.errors import BadInput
 from privcore.resources import SAMPLES
-from privcore.tables.cells import tidy_text
 from privcore.tables.read.reading import read_bytes
 from privcore.tables.table import Table
+from privcore.tables.values.cells import tidy_text
 from privcore.workspace import accounts, datasets, ledger
 from privcore.workspace.datasets import Dataset
 from privcore.workspace.fingerprint import Fingerprint

@@ -6,18 +6,18 @@ import pytest
 from hypothesis import given
 
 from privcore import BadInput, audit, read_table
-from privcore.anonymity.exposure import infer, risk_drivers, riskiest_rows, uniform_classes
-from privcore.anonymity.outcome import Outcome
-from privcore.anonymity.population import estimate_uniques
-from privcore.anonymity.protection import Protection
+from privcore.anonymity.generalized import GeneralizedTable
+from privcore.anonymity.risk.attacks import infer, risk_drivers, riskiest_rows, uniform_classes
+from privcore.anonymity.risk.population import estimate_uniques
+from privcore.anonymity.risk.protection import Protection
+from privcore.api.sources import prepare
 from privcore.present.verdicts import table_verdict
-from privcore.sources import prepare
 from tests.anonymity import naive
 from tests.tables_for_tests import ADULT, SERVICE_RECORDS, frame, needs_reference_data
 
 
 def outcome_of(table, k=2, **columns):
-    return Outcome(*prepare(table, columns), Protection(k=k))
+    return GeneralizedTable(*prepare(table, columns), Protection(k=k))
 
 
 @given(naive.cases())
@@ -61,8 +61,8 @@ def test_service_records(generalize, expected):
 
 @needs_reference_data
 def test_adult_with_suggested_roles():
-    outcome = outcome_of(ADULT / "adult.csv", k=5)
-    found = outcome.audit
+    generalized = outcome_of(ADULT / "adult.csv", k=5)
+    found = generalized.audit
     assert (found.rows, found.classes, found.unique_rows, found.rows_at_risk, found.l) == (
         30162,
         18109,
@@ -71,7 +71,7 @@ def test_adult_with_suggested_roles():
         1,
     )
     assert (found.average_risk, found.t) == pytest.approx((0.6003912, 0.7510775), abs=1e-7)
-    estimate = estimate_uniques(outcome.classes.sizes, 100 * 30162)
+    estimate = estimate_uniques(generalized.classes.sizes, 100 * 30162)
     assert (estimate.zayatz, estimate.pitman) == pytest.approx((0.223548, 0.119879), abs=1e-6)
 
 
@@ -175,19 +175,21 @@ PATIENTS = frame(age="31 35 38 52 57 71", sex="F F F M M M", disease="flu flu _ 
 
 
 def test_where_the_risk_lies():
-    outcome = outcome_of(PATIENTS, generalize={"age": "band:10"})
-    assert [(s.column, s.unique_rows) for s in risk_drivers(outcome.study, 2)] == [
+    generalized = outcome_of(PATIENTS, generalize={"age": "band:10"})
+    assert [(s.column, s.unique_rows) for s in risk_drivers(generalized.prepared, 2)] == [
         ("age", 6),
         ("sex", 6),
     ]
-    rows, sizes = riskiest_rows(outcome, 3)
+    rows, sizes = riskiest_rows(generalized, 3)
     assert (rows.tolist(), sizes.tolist()) == ([5, 3, 4], [1, 2, 2])
-    found = [(c.labels["age"], c.size, c.value) for c in uniform_classes(outcome)]
+    found = [(c.labels["age"], c.size, c.value) for c in uniform_classes(generalized)]
     assert found == [("30–39", 3, "flu"), ("70–79", 1, "gout")]
 
 
 def test_a_neighbour_matches_on_labels_and_rules_values_out():
-    outcome = outcome_of(PATIENTS, generalize={"age": "band:10"})
-    assert infer(outcome, {"age": "55"}, {}).rows == 2
-    assert infer(outcome, {"age": "55"}, {"disease": ["flu"]}).values == {"disease": [("hiv", 1)]}
-    assert infer(outcome, {"age": "55", "sex": "F"}, {}).rows == 0
+    generalized = outcome_of(PATIENTS, generalize={"age": "band:10"})
+    assert infer(generalized, {"age": "55"}, {}).rows == 2
+    assert infer(generalized, {"age": "55"}, {"disease": ["flu"]}).values == {
+        "disease": [("hiv", 1)]
+    }
+    assert infer(generalized, {"age": "55", "sex": "F"}, {}).rows == 0

@@ -6,13 +6,21 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from privcore import BadInput
-from privcore.anonymity.hierarchy_files import column_for_file, load_hierarchy, save_hierarchy
-from privcore.anonymity.ladders import build_hierarchy, choose_level, grouped_hierarchy
-from privcore.tables.lexicon import Kind
+from privcore.anonymity.hierarchies.default_hierarchies import (
+    build_hierarchy,
+    choose_level,
+    grouped_hierarchy,
+)
+from privcore.anonymity.hierarchies.hierarchy_files import (
+    column_for_file,
+    load_hierarchy,
+    save_hierarchy,
+)
 from privcore.tables.table import Column
+from privcore.tables.words.lexicon import Kind
 
 
-def ladder(name, *values):
+def default_levels(name, *values):
     hierarchy = build_hierarchy(Column.of(name, values))
     return [hierarchy.label(values[0], level) for level in range(hierarchy.top + 1)]
 
@@ -36,7 +44,7 @@ def ladder(name, *values):
     ],
 )
 def test_levels_suit_the_kind_of_column(column, expected):
-    assert ladder(*column) == expected
+    assert default_levels(*column) == expected
 
 
 def contains(label, number):

@@ -79,7 +79,7 @@ def test_rows_that_are_wholly_blank_are_still_written(tmp_path, extension):
 
 
 def test_a_file_that_fails_its_second_audit_is_not_written(tmp_path, monkeypatch):
-    monkeypatch.setattr("privcore.anonymity.release.write_table", lambda *_: b"sex\nF\nM\n")
+    monkeypatch.setattr("privcore.anonymity.release.export.write_table", lambda *_: b"sex\nF\nM\n")
     with pytest.raises(Refused, match="second audit"):
         anonymize(frame(sex="F M"), k=2).save(tmp_path / "out.csv")
     assert list(tmp_path.iterdir()) == []

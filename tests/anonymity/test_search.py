@@ -126,7 +126,7 @@ def test_local_recoding_keeps_more_than_global():
 @pytest.mark.parametrize("method", ["global", "local"])
 def test_when_time_runs_out_the_best_so_far_is_not_called_optimal(monkeypatch, method):
     ticks = count()
-    monkeypatch.setattr("privcore.anonymity.lattice.monotonic", lambda: next(ticks) / 10)
+    monkeypatch.setattr("privcore.anonymity.search.lattice.monotonic", lambda: next(ticks) / 10)
     table = pd.DataFrame(np.random.default_rng(0).integers(2, size=(300, 40))).add_prefix("q")
     reports = []
     found = anonymize(

@@ -147,16 +147,16 @@ import sys, weakref
 from pathlib import Path
 from streamlit.web import cli
 from privcore.resources import APP_FOLDER
-from privcore.ui.desk import Desk
+from privcore.ui.table_session import TableSession
 
-build, mark = Desk.__init__, Path(sys.argv[-1])
+build, mark = TableSession.__init__, Path(sys.argv[-1])
 
 def watched(self, *arguments):
     build(self, *arguments)
     if not self.sample:
         weakref.finalize(self, mark.touch)
 
-Desk.__init__ = watched
+TableSession.__init__ = watched
 cli.main(["run", str(APP_FOLDER / "app.py"), "--server.headless=true",
           f"--server.port={sys.argv[-2]}", "--server.disconnectedSessionTTL=1"])
 """

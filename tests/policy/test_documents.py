@@ -4,10 +4,11 @@ import zipfile
 
 import pytest
 
-from privcore import BadInput, compliance
+from privcore import BadInput
+from privcore.compliance import rulings as compliance
 from privcore.policy.analysis import analyze
-from privcore.policy.documents import read_document
-from privcore.policy.english import model, pipeline
+from privcore.policy.document.reading import read_document
+from privcore.policy.extract.english import model, pipeline
 from privcore.present.compliance_text import compliance_verdict, rulings_table
 from privcore.present.policy_report import policy_report
 from privcore.present.policy_text import grouped, left_to_read

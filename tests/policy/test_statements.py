@@ -4,11 +4,11 @@ import pytest
 
 from privcore import BadInput
 from privcore.policy.analysis import analyze
-from privcore.policy.english import clauses, patterns
-from privcore.policy.english.pipeline import RECOGNIZER, parse
+from privcore.policy.extract.english import clauses, patterns
+from privcore.policy.extract.english.pipeline import RECOGNIZER, parse
 from privcore.policy.mining import grow, pairs_in
-from privcore.policy.ontology import core_edges, mined_edges, shipped
-from privcore.policy.terms import Label, lexicon
+from privcore.policy.ontology.graph import core_edges, mined_edges, shipped
+from privcore.policy.ontology.terms import Label, lexicon
 from privcore.present.policy_text import grouped, policy_verdict
 from tests.policy.reading import expected, outcome, stated, table
 

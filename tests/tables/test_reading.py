@@ -8,7 +8,7 @@ import pytest
 import xlwt
 
 from privcore import BadInput
-from privcore.tables import limits
+from privcore.files import limits
 from privcore.tables.read.reading import ReadOptions, read_bytes
 
 CLEAN = "age,zip,city\n34,02139,Boston\n51,10001,NA\n29,02139,Boston\n"

@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from privcore import BadInput, audit
-from privcore.tables.recognizers import is_card_number, is_resident_id
+from privcore.tables.values.recognizers import is_card_number, is_resident_id
 from tests.tables_for_tests import REFERENCE, SCHOOL_REGISTER, frame, needs_reference_data
 
 

@@ -10,8 +10,8 @@ import xlsxwriter
 import xlwt
 
 from privcore import BadInput, anonymize, audit, read_table
-from privcore.large import stream
-from privcore.large.files import LargeFile
+from privcore.anonymity.backends import stream
+from privcore.anonymity.backends.large_file import LargeFile
 from privcore.tables.read.reading import ReadOptions
 
 draw = random.Random(0)

@@ -7,10 +7,10 @@ import pandas as pd
 import pytest
 
 from privcore import BadInput, anonymize, apply_recipe, audit
-from privcore.large import stream, survey
-from privcore.large.files import LargeFile
-from privcore.tables.headers import header_concept
+from privcore.anonymity.backends import stream, survey
+from privcore.anonymity.backends.large_file import LargeFile
 from privcore.tables.read.reading import ReadOptions
+from privcore.tables.words.headers import header_concept
 from tests.tables_for_tests import SERVICE_RECORDS, frame
 
 GIVEN = "Maria John Aisha Ngozi Priya Olga Tyrell Sven Yesenia Mark Grace Hiroshi"

@@ -1,9 +1,9 @@
 import pytest
 
 from privcore import anonymize, audit
-from privcore.anonymity.recipe import Recipe
+from privcore.anonymity.release.recipe import Recipe
 from privcore.present.text import markdown, plotly
-from privcore.tables.lexicon import Role
+from privcore.tables.words.lexicon import Role
 from tests.tables_for_tests import FAULTS, SERVICE_RECORDS
 from tests.ui.dashboard import figures, go, labelled, said, start, upload
 
@@ -93,7 +93,7 @@ def test_a_single_user_opens_a_file_by_path_and_writes_its_release(tmp_path):
     (tmp_path / "big.csv").write_bytes(SERVICE_RECORDS.read_bytes())
     app = start()
     app.text_input(key="path").set_value(str(tmp_path / "big.csv")).run()
-    assert (figures(app)["Classes"], app.session_state["desk"].streamed) == ("178", True)
+    assert (figures(app)["Classes"], app.session_state["table"].streamed) == ("178", True)
     labelled(go(app, "anonymity").button, "Find the best").click().run()
     labelled(app.button, "Write the release").click().run()
     assert "Written, and audited again" in said(app)
@@ -136,20 +136,20 @@ def test_finer_levels_that_leave_out_too_many_rows_get_a_red_verdict():
 def test_choices_survive_another_date_order():
     rows = "".join(f"0{1 + n % 2}/03/1990,{'FM'[n % 2]},{n % 3}\n" for n in range(12))
     app = upload(start(), "t.csv", f"born,sex,x\n{rows}".encode())
-    desk = app.session_state["desk"]
-    desk.choose_roles({"x": Role.SENSITIVE})
-    desk.protect(k=3, l=2)
-    desk.pick({"sex": 1})
+    session = app.session_state["table"]
+    session.choose_roles({"x": Role.SENSITIVE})
+    session.protect(k=3, l=2)
+    session.pick({"sex": 1})
     labelled(app.run().button, "Confirm these roles").click().run()
     labelled(app.selectbox, "Date order").select("day-first").run()
-    desk = app.session_state["desk"]
-    assert desk.study.table["born"].values == ("1990-03-01", "1990-03-02")
-    assert (desk.study.roles.sensitive, desk.study.roles.confirmed) == (("x",), True)
-    assert (str(desk.protection), desk.levels) == ("k = 3 and l = 2", {"born": 0, "sex": 1})
+    session = app.session_state["table"]
+    assert session.prepared.table["born"].values == ("1990-03-01", "1990-03-02")
+    assert (session.prepared.roles.sensitive, session.prepared.roles.confirmed) == (("x",), True)
+    assert (str(session.protection), session.levels) == ("k = 3 and l = 2", {"born": 0, "sex": 1})
 
 
 def test_a_recipe_is_said_to_be_applied(tmp_path):
     anonymize(SERVICE_RECORDS, k=5, suppress=0.05).save_recipe(tmp_path / "r.json")
     app = go(start(), "anonymity")
-    app.session_state["desk"].follow(Recipe.from_json((tmp_path / "r.json").read_bytes()))
+    app.session_state["table"].follow(Recipe.from_json((tmp_path / "r.json").read_bytes()))
     assert ("The recipe was applied" in said(app.run()), "Best found" in said(app)) == (True, False)

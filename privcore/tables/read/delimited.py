@@ -14,8 +14,9 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from privcore.errors import BadInput
-from privcore.tables.limits import MAX_FILE_BYTES, check_shape
-from privcore.tables.read.encoding import count_lines
+from privcore.files.encoding import count_lines
+from privcore.files.limits import MAX_FILE_BYTES
+from privcore.tables.limits import check_shape
 from privcore.tables.read.grid import Grid, ragged_row
 from privcore.tables.table import BLANK, Column, Ints
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from privcore.errors import BadInput
-from privcore.phrases import counted
-from privcore.tables.cells import tidy
-from privcore.tables.dates import parse_date
+from privcore.formatting import counted
 from privcore.tables.table import BLANK, Column, Ints, Mask, Storage
+from privcore.tables.values.cells import tidy
+from privcore.tables.values.dates import parse_date
 
 # The header is found from so many rows at the top, and the footer from so many at the end.
 EDGE_ROWS = 1_000

@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from privcore.tables.kinds import says_nothing
-from privcore.tables.names import is_person_name, may_hold_name
 from privcore.tables.read.grid import Grid, is_figure
 from privcore.tables.table import Ints
+from privcore.tables.values.kinds import says_nothing
+from privcore.tables.words.names import is_person_name, may_hold_name
 
 _LEAST_ROWS = 8
 _MOST_ROWS = 100

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from privcore.errors import BadInput
-from privcore.phrases import counted, listed
-from privcore.tables.headers import header_concept
-from privcore.tables.kinds import is_missing
-from privcore.tables.lexicon import layout_pattern, value_concept
-from privcore.tables.names import holds_name, is_frequent_name, is_person_name
+from privcore.formatting import counted, listed
 from privcore.tables.read.grid import EDGE_ROWS, Grid, is_figure
 from privcore.tables.table import Column
+from privcore.tables.values.kinds import is_missing
+from privcore.tables.words.headers import header_concept
+from privcore.tables.words.lexicon import layout_pattern, value_concept
+from privcore.tables.words.names import holds_name, is_frequent_name, is_person_name
 
 _HEAD_ROWS = 60
 _MOST_DESCRIBING_ROWS = 3

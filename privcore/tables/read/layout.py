@@ -7,12 +7,12 @@ from dataclasses import replace
 import numpy as np
 
 from privcore.errors import BadInput
-from privcore.phrases import counted
-from privcore.tables.lexicon import layout_pattern
+from privcore.formatting import counted
 from privcore.tables.read.grid import EDGE_ROWS, Grid, is_figure, ragged_row
 from privcore.tables.read.habits import Habits
 from privcore.tables.read.header import find_header, name_columns
 from privcore.tables.table import Column, Ints, Mask
+from privcore.tables.words.lexicon import layout_pattern
 
 _FOOT_ROWS = 30
 _LABEL_COLUMNS = 3  # How far to the right a subtotal's label may stand.

@@ -1,21 +1,16 @@
 """From a file as people save it to a table of text, with a record of what was detected."""
 
-import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import pandas as pd
 
 from privcore.errors import BadInput
-from privcore.phrases import listed
-from privcore.tables.cells import tidy, tidy_text
-from privcore.tables.dates import DateOrder
-from privcore.tables.limits import MAX_FILE_BYTES, check_file_size
-from privcore.tables.numbers import DecimalMark
+from privcore.files.encoding import to_utf8
+from privcore.files.limits import check_file_size
+from privcore.formatting import listed
 from privcore.tables.read.delimited import detect_separator, read_grid
-from privcore.tables.read.encoding import to_utf8
 from privcore.tables.read.grid import UNCALCULATED
 from privcore.tables.read.header import name_columns
 from privcore.tables.read.layout import Layout, no_rows
@@ -24,6 +19,9 @@ from privcore.tables.read.typed import PARQUET_MARK, frame_columns, parquet_colu
 from privcore.tables.read.web import WEB_START, read_web_table
 from privcore.tables.read.workbook import XLS_MARK, ZIP_MARK, read_sheet
 from privcore.tables.table import Column, Table
+from privcore.tables.values.cells import tidy, tidy_text
+from privcore.tables.values.dates import DateOrder
+from privcore.tables.values.numbers import DecimalMark
 
 _NOT_TABLES = {
     rb"%PDF": "a PDF document",
@@ -50,15 +48,6 @@ class Reading:
     table: Table
     used: ReadOptions
     sheets: tuple[str, ...] = ()
-
-
-def load_bytes(path: str | os.PathLike[str]) -> bytes:
-    try:
-        check_file_size(Path(path).stat().st_size)
-        with Path(path).open("rb") as file:
-            return file.read(MAX_FILE_BYTES + 1)  # A pipe has no size to check beforehand.
-    except OSError as error:
-        raise BadInput(f'Cannot read "{path}": {error.strerror}. Check the path.') from None
 
 
 def file_format(data: bytes) -> str:

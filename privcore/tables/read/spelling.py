@@ -7,12 +7,12 @@ from typing import TypeAlias
 
 import numpy as np
 
-from privcore.phrases import listed
-from privcore.tables.dates import Date, DateOrder, from_serial, order_shown_by, parse_date
-from privcore.tables.headers import header_kind
-from privcore.tables.lexicon import Kind
-from privcore.tables.numbers import DecimalMark, marks_shown_by, respell_number
+from privcore.formatting import listed
 from privcore.tables.table import Column
+from privcore.tables.values.dates import Date, DateOrder, from_serial, order_shown_by, parse_date
+from privcore.tables.values.numbers import DecimalMark, marks_shown_by, respell_number
+from privcore.tables.words.headers import header_kind
+from privcore.tables.words.lexicon import Kind
 
 _ISO_DATE = r"^(\d{4}-\d\d-\d\d( ([01]\d|2[0-3]):[0-5]\d:([0-5][1-9]|[1-5]0))?)?$"
 _WHOLE_NUMBER = r"^(-?\d+)?$"

@@ -10,9 +10,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from privcore.errors import BadInput
-from privcore.tables.cells import NESTED_TYPES, cell_text
-from privcore.tables.limits import check_shape, check_unpacked_size
+from privcore.files.limits import check_unpacked_size
+from privcore.tables.limits import check_shape
 from privcore.tables.table import BLANK, Column, Storage
+from privcore.tables.values.cells import NESTED_TYPES, cell_text
 
 PARQUET_MARK = b"PAR1"
 

@@ -15,13 +15,13 @@ from python_calamine import (
 )
 
 from privcore.errors import BadInput
-from privcore.phrases import counted, listed
-from privcore.tables.cells import cell_text
-from privcore.tables.lexicon import layout_pattern
+from privcore.formatting import counted, listed
 from privcore.tables.limits import check_shape
 from privcore.tables.read.grid import UNCALCULATED, Grid
 from privcore.tables.read.sheet_marks import SheetMarks, format_digits, xls_marks
 from privcore.tables.read.xlsx_package import XlsxPackage, damaged_workbook
+from privcore.tables.values.cells import cell_text
+from privcore.tables.words.lexicon import layout_pattern
 
 ZIP_MARK = b"PK\x03\x04"
 XLS_MARK = b"\xd0\xcf\x11\xe0"

@@ -10,7 +10,8 @@ from functools import cache
 from xml.etree import ElementTree
 
 from privcore.errors import BadInput
-from privcore.tables.limits import MAX_COLUMNS, check_sheet_span, check_unpacked_size
+from privcore.files.limits import check_unpacked_size
+from privcore.tables.limits import MAX_COLUMNS, check_sheet_span
 from privcore.tables.read.sheet_marks import SheetMarks, shapes_digits
 
 _TAG = rb"<(?:\w+:)?"

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from privcore.errors import BadInput
-from privcore.phrases import listed
-from privcore.tables.lexicon import Role
+from privcore.formatting import listed
 from privcore.tables.roles.suggestion import Ground, Suggestion
 from privcore.tables.roles.suggestions import repeating
 from privcore.tables.table import Table
+from privcore.tables.words.lexicon import Role
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,15 @@
 """Tell the columns that name or number people, by their values first and their header second."""
 
-from privcore.tables.headers import (
+from privcore.tables.roles.profile import Profile, count_words
+from privcore.tables.roles.suggestion import (
+    Ground,
+    Suggestion,
+    from_header,
+    from_values,
+    unclear,
+)
+from privcore.tables.values.recognizers import RECOGNIZERS
+from privcore.tables.words.headers import (
     header_concept,
     header_ends_in,
     header_has,
@@ -11,18 +20,9 @@ from privcore.tables.headers import (
     names_thing,
     numbered_thing,
 )
-from privcore.tables.lexicon import Concept, Kind, Role, concept, value_concept, words
-from privcore.tables.names import holds_name, is_frequent_name, is_person_name
-from privcore.tables.recognizers import RECOGNIZERS
-from privcore.tables.roles.profile import Profile, count_words
-from privcore.tables.roles.suggestion import (
-    Ground,
-    Suggestion,
-    from_header,
-    from_values,
-    unclear,
-)
-from privcore.tables.vocabulary import has_han, is_place
+from privcore.tables.words.lexicon import Concept, Kind, Role, concept, value_concept, words
+from privcore.tables.words.names import holds_name, is_frequent_name, is_person_name
+from privcore.tables.words.vocabulary import has_han, is_place
 
 _NEARLY_ALL = 0.9
 _MANY = 20  # Distinct values, from which a code no longer names a few broad groups.

@@ -2,8 +2,11 @@
 
 from collections import Counter
 
-from privcore.tables.dates import parse_date
-from privcore.tables.headers import (
+from privcore.tables.roles.profile import Profile, count_words
+from privcore.tables.roles.suggestion import Suggestion, from_header, from_values, unclear
+from privcore.tables.values.dates import parse_date
+from privcore.tables.values.recognizers import is_postcode
+from privcore.tables.words.headers import (
     header_concept,
     header_has,
     header_words,
@@ -11,7 +14,7 @@ from privcore.tables.headers import (
     names_thing,
     numbered_thing,
 )
-from privcore.tables.lexicon import (
+from privcore.tables.words.lexicon import (
     Concept,
     Kind,
     Role,
@@ -20,11 +23,8 @@ from privcore.tables.lexicon import (
     value_pattern,
     words,
 )
-from privcore.tables.names import may_hold_name
-from privcore.tables.recognizers import is_postcode
-from privcore.tables.roles.profile import Profile, count_words
-from privcore.tables.roles.suggestion import Suggestion, from_header, from_values, unclear
-from privcore.tables.vocabulary import fold, is_common_word, is_place, public_list
+from privcore.tables.words.names import may_hold_name
+from privcore.tables.words.vocabulary import fold, is_common_word, is_place, public_list
 
 FREE_TEXT = "Free text, which can describe a person."
 # With a year of two digits or the month's name, or with more after it.

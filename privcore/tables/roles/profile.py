@@ -7,11 +7,11 @@ from functools import cached_property
 
 import numpy as np
 
-from privcore.tables.kinds import kind_of, says_nothing
-from privcore.tables.lexicon import Kind
-from privcore.tables.numbers import parse_number
 from privcore.tables.table import Column
-from privcore.tables.vocabulary import HAN
+from privcore.tables.values.kinds import kind_of, says_nothing
+from privcore.tables.values.numbers import parse_number
+from privcore.tables.words.lexicon import Kind
+from privcore.tables.words.vocabulary import HAN
 
 RARE = 5  # A value in fewer rows may belong to one person.
 _SAMPLE = 400

@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from privcore.tables.headers import header_ends_in, header_numbers_people, numbered_thing
-from privcore.tables.lexicon import Kind, Role, words
-from privcore.tables.names import holds_name
-from privcore.tables.numbers import parse_number
 from privcore.tables.people import person_codes
-from privcore.tables.recognizers import is_ip_address
 from privcore.tables.roles.profile import Profile
 from privcore.tables.roles.suggestion import Suggestion
 from privcore.tables.table import Floats, Ints, Table
+from privcore.tables.values.numbers import parse_number
+from privcore.tables.values.recognizers import is_ip_address
+from privcore.tables.words.headers import header_ends_in, header_numbers_people, numbered_thing
+from privcore.tables.words.lexicon import Kind, Role, words
+from privcore.tables.words.names import holds_name
 
 _MOST_ROWS = 50_000  # Enough to compare a person's rows with each other.
 _FIRST_COLUMNS = 3  # Where a panel's key stands, if its header does not give it away.

@@ -9,12 +9,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from privcore.phrases import counted
-from privcore.tables.names import holds_name, may_hold_name
-from privcore.tables.recognizers import RECOGNIZERS, holds_code, holds_long_number
+from privcore.formatting import counted
 from privcore.tables.roles.profile import RARE, count_words
 from privcore.tables.table import Column
-from privcore.tables.vocabulary import HAN
+from privcore.tables.values.recognizers import RECOGNIZERS, holds_code, holds_long_number
+from privcore.tables.words.names import holds_name, may_hold_name
+from privcore.tables.words.vocabulary import HAN
 
 NAMES = "people's names"
 LONG_NUMBERS = "long numbers that may be phone or ID numbers"

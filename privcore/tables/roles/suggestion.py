@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum
 
-from privcore.tables.lexicon import Concept, Role, concept
+from privcore.tables.words.lexicon import Concept, Role, concept
 
 
 class Ground(Enum):

@@ -3,10 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from privcore.phrases import listed
-from privcore.tables.headers import header_concept, header_ends_in, header_has, names_thing
-from privcore.tables.lexicon import Kind, Role, words
-from privcore.tables.names import is_usual_full_name, may_hold_name
+from privcore.formatting import listed
 from privcore.tables.roles import scan
 from privcore.tables.roles.identifiers import as_identifier
 from privcore.tables.roles.meaning import FREE_TEXT, by_meaning
@@ -14,6 +11,9 @@ from privcore.tables.roles.profile import Profile
 from privcore.tables.roles.repeats import find_people, find_split_names
 from privcore.tables.roles.suggestion import Ground, Suggestion, unclear
 from privcore.tables.table import Column, Storage, Table
+from privcore.tables.words.headers import header_concept, header_ends_in, header_has, names_thing
+from privcore.tables.words.lexicon import Kind, Role, words
+from privcore.tables.words.names import is_usual_full_name, may_hold_name
 
 _NAMED_AFTER_PEOPLE = ("place", "education", "work", "care_site")
 _STORED = {

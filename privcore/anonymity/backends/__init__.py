@@ -1,0 +1,1 @@
+"""Tables too large to load: DuckDB or Spark counts and rewrites them where they are."""

@@ -1,0 +1,1 @@
+"""The levels to which a column can be generalized."""

@@ -1,0 +1,141 @@
+"""Build the levels that suit a column, so that nobody has to write a hierarchy."""
+
+import re
+from collections.abc import Iterable, Mapping
+from decimal import Decimal
+
+from privcore.anonymity.hierarchies.hierarchy import Hierarchy
+from privcore.anonymity.hierarchies.levels import (
+    PERIODS,
+    Band,
+    Exact,
+    Grouping,
+    Hidden,
+    Level,
+    MapCell,
+    Period,
+    Prefix,
+)
+from privcore.errors import BadInput
+from privcore.tables.table import Column
+from privcore.tables.values.dates import parse_date
+from privcore.tables.values.kinds import kind_of
+from privcore.tables.values.numbers import parse_number, parse_quantity, usual_unit
+from privcore.tables.words.lexicon import Kind
+
+RARE = "Other (rare)"
+_RARE_SHARES = (0.01, 0.03, 0.1, 0.25)
+_AGE_WIDTHS = (5, 10, 20)
+_MOST_BANDS = 6
+_LONGEST_PREFIX = 20
+
+
+def build_hierarchy(column: Column, kind: Kind | None = None) -> Hierarchy:
+    levels: Iterable[Level]
+    match kind or kind_of(column):
+        case Kind.AGE:
+            levels = _bands(column, map(Decimal, _AGE_WIDTHS))
+        case Kind.NUMBER:
+            levels = _bands(column)
+        case Kind.CODE:
+            width = _code_width(column)
+            levels = [Prefix(length, width) for length in range(width - 1, 0, -1)]
+        case Kind.DATE:
+            levels = _periods(column)
+        case Kind.COORDINATE:
+            known = max((len(value.rpartition(".")[2]) for value in column.sample()), default=0)
+            levels = [MapCell(places) for places in range(min(known - 1, 3), -1, -1)]
+        case Kind.CATEGORY:
+            levels = _rare_merged(column)
+    return Hierarchy(column, (Exact(), *levels, Hidden()))
+
+
+def grouped_hierarchy(column: Column, groups: Mapping[str, str]) -> Hierarchy:
+    """A hierarchy from the user's own groups. A value with no group stays as it is."""
+    labels = {value: groups.get(value, "").strip() or value for value in column.values}
+    return Hierarchy(column, (Exact(), Grouping("your groups", labels), Hidden()))
+
+
+def choose_level(hierarchy: Hierarchy, spec: str) -> tuple[Hierarchy, int]:
+    """The level that a text such as band:20 names, in a new hierarchy if this one lacks it."""
+    column = hierarchy.column
+    if match := re.fullmatch(r"(?:level:)?([0-9]{1,3})", spec):
+        if int(match[1]) > hierarchy.top:
+            raise BadInput(f'"{column.name}" has levels 0 to {hierarchy.top}, not {match[1]}.')
+        return hierarchy, int(match[1])
+    if spec == "*":
+        return hierarchy, hierarchy.top
+    level = _parse_level(column, spec)
+    if any(column.values) and not column.mostly(level.label, 0.5):
+        raise BadInput(f'The values of "{column.name}" do not suit {spec}. Choose another level.')
+    if level in hierarchy.levels:
+        return hierarchy, hierarchy.levels.index(level)
+    return Hierarchy(column, (Exact(), level, Hidden())), 1
+
+
+def _parse_level(column: Column, spec: str) -> Level:
+    method, _, argument = spec.partition(":")
+    number = parse_number(argument)
+    if method == "band" and number is not None and number > 0:
+        return _bands(column, [Decimal(f"{number.normalize():f}")])[0]
+    if method == "prefix" and re.fullmatch("[1-9][0-9]?", argument):
+        return Prefix(int(argument), _code_width(column))
+    if method == "round" and re.fullmatch("[0-5]", argument):
+        return MapCell(int(argument))
+    for period in PERIODS:
+        if spec.removeprefix("date:") == period.name:
+            return period
+    raise BadInput(
+        f'"{spec}" is not a level. Use band:WIDTH, prefix:LENGTH, round:PLACES, date:day, '
+        "date:month, date:year, date:decade, level:NUMBER or *."
+    )
+
+
+def _code_width(column: Column) -> int:
+    return min(max(map(len, column.values)), _LONGEST_PREFIX + 1)
+
+
+def _bands(column: Column, widths: Iterable[Decimal] | None = None) -> list[Band]:
+    unit = usual_unit(column.sample())
+    numbers = sorted(n for value in column.values if (n := parse_quantity(value, unit)) is not None)
+    whole = all(number == int(number) for number in numbers)
+    widths = _widths(numbers, whole=whole) if widths is None else widths
+    return [Band(width, whole and width == int(width), unit) for width in widths]
+
+
+def _widths(numbers: list[Decimal], *, whole: bool) -> list[Decimal]:
+    """Round widths, each a multiple of the last, to suit the bulk of the values."""
+    if len(numbers) < 3:
+        return []
+    span = numbers[-1] - numbers[0]
+    bulk = numbers[len(numbers) * 9 // 10] - numbers[len(numbers) // 10]
+    if whole and span < 12:
+        return [Decimal(width) for width in (2, 4) if width <= span]
+    round_widths = (
+        Decimal(f"{Decimal(step).scaleb(power):f}") for power in range(-9, 30) for step in (1, 5)
+    )
+    widths = [w for w in round_widths if bulk / 60 <= w <= span / 2 and (w > 1 or not whole)]
+    widths = widths[: _MOST_BANDS - 1]
+    return [*widths, 2 * widths[-1]] if widths else []
+
+
+def _periods(column: Column) -> list[Period]:
+    dates = [date for value in column.sample() if (date := parse_date(value, expected=True))]
+    periods = [Period("day")] if any(date.time for date in dates) else []
+    if any(date.day for date in dates) and sum(bool(date.month) for date in dates) > len(dates) / 2:
+        periods.append(Period("month"))
+    return [*periods, Period("year"), Period("decade")]
+
+
+def _rare_merged(column: Column) -> list[Grouping]:
+    shares = dict(zip(column.values, (column.counts / column.counts.sum()).tolist(), strict=True))
+    levels = []
+    merged = 1  # One rare value under another name is as rare as before.
+    for limit in _RARE_SHARES:
+        # The label itself comes back when a release is read again.
+        rare = {value for value, share in shares.items() if share < limit or value == RARE}
+        if merged < len(rare) < len(shares):
+            labels = {value: RARE if value in rare else value for value in shares}
+            levels.append(Grouping(f"merge those under {limit:.0%}", labels))
+            merged = len(rare)
+    return levels

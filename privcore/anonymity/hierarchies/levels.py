@@ -1,0 +1,118 @@
+"""Ways to coarsen a value. Every label contains the values it stands for."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from decimal import Context, Decimal, localcontext
+from typing import Literal, TypeAlias
+
+from privcore.tables.values.dates import parse_date
+from privcore.tables.values.numbers import parse_quantity
+
+STAR = "*"
+_EXACT = Context(prec=100)
+
+
+@dataclass(frozen=True)
+class Exact:
+    name = "exact"
+
+    def label(self, value: str) -> str | None:
+        return value
+
+
+@dataclass(frozen=True)
+class Hidden:
+    name = "hidden"
+
+    def label(self, value: str) -> str | None:
+        return STAR
+
+
+@dataclass(frozen=True)
+class Band:
+    """Ranges of equal width. Whole numbers read 20–39; others [20, 40), which leaves out 40."""
+
+    width: Decimal
+    whole: bool = True
+    unit: str = ""
+
+    @property
+    def name(self) -> str:
+        return f"bands of {self.width:,f}"
+
+    def label(self, value: str) -> str | None:
+        number = parse_quantity(value, self.unit)
+        if number is None:
+            return None
+        with localcontext(_EXACT):
+            low = (number // self.width - (number % self.width < 0)) * self.width + 0
+            high = low + self.width
+            if not self.whole or number > high - 1:
+                return f"[{low:f}, {high:f}){self.unit}"
+            # A leading minus would look like a formula to a spreadsheet.
+            span = f"{low:f}–{high - 1:f}" if low >= 0 else f"[{low:f}, {high - 1:f}]"
+        return span + self.unit
+
+
+@dataclass(frozen=True)
+class MapCell:
+    """Coordinates, alone or as a pair, rounded down so that finer cells nest in coarser ones."""
+
+    places: int
+
+    @property
+    def name(self) -> str:
+        metres = 100_000 // 10**self.places if self.places >= 0 else 1_000_000
+        return f"about {metres // 1000:,} km" if metres >= 1000 else f"about {metres} m"
+
+    def label(self, value: str) -> str | None:
+        band = Band(Decimal(1).scaleb(-self.places), whole=False)
+        labels = [band.label(part) or "" for part in re.split(r"[,; ]+", value.strip("()"))]
+        return " × ".join(labels) if all(labels) else None
+
+
+@dataclass(frozen=True)
+class Prefix:
+    """The first characters of a code. Labels have one width, so that they hide its length."""
+
+    length: int
+    width: int
+
+    @property
+    def name(self) -> str:
+        return "first character" if self.length == 1 else f"first {self.length} characters"
+
+    def label(self, value: str) -> str | None:
+        return value[: self.length].ljust(max(self.width, self.length + 1), STAR) if value else None
+
+
+@dataclass(frozen=True)
+class Period:
+    name: Literal["day", "month", "year", "decade"]
+
+    def label(self, value: str) -> str | None:
+        date = parse_date(value, expected=True)
+        if date is None:
+            return None
+        if self.name == "decade":
+            return f"{date.year // 10 * 10:04}–{date.year // 10 * 10 + 9:04}"
+        return date.iso()[: {"day": 10, "month": 7, "year": 4}[self.name]]
+
+
+PERIODS = (Period("day"), Period("month"), Period("year"), Period("decade"))
+
+
+@dataclass(frozen=True)
+class Grouping:
+    """Labels listed value by value: merged categories, or a level of a hierarchy file."""
+
+    name: str
+    labels: Mapping[str, str]
+
+    def label(self, value: str) -> str | None:
+        return self.labels.get(value)
+
+
+# `label` gives None for a value that the level does not cover.
+Level: TypeAlias = Exact | Hidden | Band | MapCell | Prefix | Period | Grouping

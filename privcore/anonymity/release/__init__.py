@@ -1,0 +1,1 @@
+"""What is handed over: the file, its recipe and what it costs its readers."""

@@ -1,0 +1,74 @@
+"""What a release costs its readers: blurred distributions, and groups that lose rows."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from privcore.anonymity.generalized import GeneralizedTable
+from privcore.anonymity.risk.grouping import Groups
+from privcore.tables.table import Column, Ints
+
+_MOST_BARS = 100
+_MOST_GROUPS = 50
+_SMALLEST_GROUP = 10
+_LEADING_NUMBER = re.compile(r"\[?(-?[0-9]+(?:\.[0-9]+)?)")
+
+
+@dataclass(frozen=True)
+class SuppressedGroup:
+    column: str
+    label: str
+    rows: int
+    suppressed: int
+
+    @property
+    def share(self) -> float:
+        return self.suppressed / self.rows
+
+
+def distribution(
+    generalized: GeneralizedTable, name: str, *, released: bool
+) -> Sequence[tuple[str, int]]:
+    """Rows for each of a column's commonest values; numbers and dates come in their own order."""
+    prepared = generalized.prepared
+    column = generalized.labels[name] if released else prepared.labelled(name, 0)
+    counts = Groups.of(column).total(
+        prepared.frequency.counts * (generalized.kept_cells if released else 1)
+    )
+    bars = [
+        (column.values[n], int(counts[n])) for n in np.argsort(-counts)[:_MOST_BARS] if counts[n]
+    ]
+    starts = {label: float(m[1]) for label, _ in bars if (m := _LEADING_NUMBER.match(label))}
+    if len(starts) > len(bars) * 0.7:
+        bars.sort(key=lambda bar: (starts.get(bar[0], np.inf), bar[0]))
+    return bars
+
+
+def hardest_hit(generalized: GeneralizedTable, most: int = 10) -> list[SuppressedGroup]:
+    """The groups that lose the largest share of their rows. Tiny groups are not named."""
+    prepared = generalized.prepared
+    lost = ~generalized.kept_cells
+    found: list[SuppressedGroup] = []
+
+    def add(column: Column, counts: Ints, suppressed: Ints) -> None:
+        rows, gone = Groups.of(column).total(counts), Groups.of(column).total(suppressed)
+        named = (rows >= max(generalized.protection.k, _SMALLEST_GROUP)) & (gone > 0)
+        found.extend(
+            SuppressedGroup(column.name, column.values[n], int(rows[n]), int(gone[n]))
+            for n in np.flatnonzero(named).tolist()
+        )
+
+    for name in prepared.roles.quasi if lost.any() else ():
+        columns = (
+            prepared.labelled(name, level) for level in range(prepared.hierarchy(name).top + 1)
+        )
+        column = next(column for column in columns if len(column.values) <= _MOST_GROUPS)
+        if len(column.values) > 1:
+            add(column, prepared.frequency.counts, prepared.frequency.counts * lost)
+    for sensitive in prepared.frequency.sensitive:
+        tally = sensitive.tally
+        column = Column(sensitive.name, sensitive.values, tally.values)
+        add(column, tally.counts, tally.counts * lost[tally.groups])
+    return sorted(found, key=lambda group: (-group.share, -group.rows))[:most]

@@ -1,0 +1,1 @@
+"""Count equivalence classes, and measure what they give away."""

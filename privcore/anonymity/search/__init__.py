@@ -1,0 +1,1 @@
+"""Find the generalization that meets the rules and keeps the most."""

@@ -1,0 +1,1 @@
+"""Each workflow, once. Pages, commands and programs all call these."""

@@ -1,0 +1,1 @@
+"""Hold a table against a policy."""

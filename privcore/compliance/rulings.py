@@ -1,0 +1,179 @@
+"""Hold a table against the policy that covers it: may each column go to this recipient?"""
+
+import re
+import tomllib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Literal
+
+from privcore.errors import BadInput
+from privcore.policy.analysis import Analysis
+from privcore.policy.document.language import HAN
+from privcore.policy.document.sentences import Sentence
+from privcore.policy.extract.statements import Statement
+from privcore.policy.ontology.graph import Edge
+from privcore.policy.ontology.terms import (
+    ANYONE,
+    INFORMATION,
+    PERSONAL,
+    PUBLIC,
+    THIRD_PARTY,
+    VAGUE,
+    WE,
+    Label,
+    lexicon,
+)
+from privcore.resources import POLICY_DATA
+from privcore.tables.roles.suggestion import Suggestion
+from privcore.tables.table import Column
+from privcore.tables.values.recognizers import RECOGNIZERS
+
+Status = Literal["denied", "conditional", "disclosed", "not mentioned"]
+STATUSES: tuple[Status, ...] = ("denied", "conditional", "disclosed", "not mentioned")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ruling:
+    column: str
+    data: str | None  # None if the column matches no term.
+    status: Status
+    statement: Statement | None = None
+    condition: str = ""
+    path: tuple[Edge, ...] = ()  # From the column's term to the statement's.
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "column": self.column,
+            "data": self.data,
+            "status": self.status,
+            "sentence": self.statement.sentence.quoted if self.statement else None,
+            "condition": self.condition or None,
+            "path": [self.data, *(edge.broader for edge in self.path)] if self.data else [],
+        }
+
+
+@dataclass(frozen=True)
+class Rulings:
+    columns: Sequence[Ruling]
+    unread: Sequence[Sentence]  # Denials that could not be read; any of them may cover a column.
+
+    def having(self, status: Status) -> list[Ruling]:
+        return [ruling for ruling in self.columns if ruling.status == status]
+
+
+@cache
+def _column_terms() -> dict[str, Any]:
+    return tomllib.loads((POLICY_DATA / "columns.toml").read_text(encoding="utf-8"))
+
+
+def term_for(column: Column, suggestion: Suggestion, analysis: Analysis) -> str | None:
+    """By the values' shape, the header's own words, or the kind of column, in that order."""
+    terms, data = _column_terms(), lexicon(Label.DATA)
+    for recognizer in RECOGNIZERS:
+        if recognizer.says in terms["values"] and column.mostly(recognizer.fits, 0.5):
+            return str(terms["values"][recognizer.says])
+    header = re.sub(r"(?<=[a-z])(?=[A-Z])|_|[(（].*", " ", column.name).strip()
+    named = data.term(header)
+    if named.known or named.name in analysis.ontologies[Label.DATA]:
+        return named.name
+    endings = (
+        data.exact(header[at:])
+        for at in range(len(header) - 1)
+        if HAN.match(header, at) and not data.is_closed(header[at:])
+    )
+    parent = next((term for term in (named.parent, *endings) if term and term not in VAGUE), None)
+    if parent or suggestion.concept:
+        return parent or (terms.get(suggestion.concept.key) if suggestion.concept else None)
+    return next(
+        (str(term) for says, term in terms["values"].items() if says in suggestion.caution), None
+    )
+
+
+def recipient_term(typed: str, analysis: Analysis) -> str:
+    """The entity that a typed recipient means. An unknown one is some third party."""
+    if not typed.strip():
+        raise BadInput("Name a recipient, such as advertiser, research partner or public.")
+    term = lexicon(Label.ENTITY).term(typed.strip())
+    return (
+        term.name
+        if term.known or term.name in analysis.ontologies[Label.ENTITY]
+        else term.parent or term.name
+    )
+
+
+def check(terms: Mapping[str, str | None], analysis: Analysis, recipient: str) -> Rulings:
+    """A ruling for each column. Where the policy says several things, the strictest counts."""
+    if not analysis.statements:
+        raise BadInput(
+            "The policy has no statement about data, so nothing can be checked against it."
+        )
+    columns = [
+        min(
+            _rulings(column, term, analysis, recipient) if term else (),
+            key=lambda ruling: (STATUSES.index(ruling.status), len(ruling.path)),
+            default=Ruling(column=column, data=term, status="not mentioned"),
+        )
+        for column, term in terms.items()
+    ]
+    return Rulings(columns, [denial for denial, echo in analysis.unread.items() if not echo])
+
+
+def _rulings(column: str, term: str, analysis: Analysis, recipient: str) -> Iterator[Ruling]:
+    data, entities = analysis.ontologies[Label.DATA], analysis.ontologies[Label.ENTITY]
+    for statement in analysis.statements:
+        if statement.action != "share" or statement.actor != WE:
+            continue
+        # In a table about people, even an age is personal information.
+        personal = statement.negated and statement.data in (*VAGUE, PERSONAL)
+        if not (
+            personal or (statement.data in data.ancestors(term) and statement.data != INFORMATION)
+        ):
+            continue
+        # What is published reaches everyone, and so each recipient that is denied.
+        reaches = statement.entity in entities.ancestors(recipient) or (
+            statement.negated and recipient in (PUBLIC, ANYONE)
+        )
+        if not (reaches or (statement.negated and recipient == THIRD_PARTY)):
+            continue
+        excepted = (own for own, _ in statement.qualifiers.excepted)
+        if any(
+            own in data.ancestors(term) or own in entities.ancestors(recipient) for own in excepted
+        ):
+            continue
+        path = tuple(
+            data.path(term, statement.data)
+            or (
+                [Edge(Label.DATA, term, statement.data, "wording")]
+                if term != statement.data
+                else []
+            )
+        )
+        condition = _condition(statement)
+        if statement.negated and statement.sense == "sell":
+            continue  # A release is no sale.
+        if statement.negated or not (statement.aggregated or statement.entity_mention is None):
+            status: Status = (
+                "conditional" if condition else "denied" if statement.negated else "disclosed"
+            )
+            yield Ruling(
+                column=column,
+                data=term,
+                status=status,
+                statement=statement,
+                condition=condition,
+                path=path,
+            )
+
+
+def _condition(statement: Statement) -> str:
+    own = statement.qualifiers
+    if not statement.negated:
+        return own.consent or own.exception
+    limits = (
+        ("not", own.purpose),
+        ("not", own.condition),
+        ("not", own.scope),
+        ("not if about", own.audience),
+    )
+    return own.exception or next((f"{word} {limit}" for word, limit in limits if limit), "")

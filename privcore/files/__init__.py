@@ -1,0 +1,1 @@
+"""Bytes on disk: reading them within limits, turning them into text, and saving them whole."""

@@ -1,1 +1,0 @@
-"""Tables too large to load: an engine counts and rewrites them where they are."""

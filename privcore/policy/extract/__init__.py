@@ -1,0 +1,1 @@
+"""From sentences to statements: who does what with which data."""

@@ -1,0 +1,47 @@
+"""Place the terms that no ontology has, by their wording alone."""
+
+from collections.abc import Iterator, Sequence
+
+from privcore.policy.document.language import HAN
+from privcore.policy.extract.clauses import Mention, Reading
+from privcore.policy.ontology.graph import Edge, shipped
+from privcore.policy.ontology.terms import INFORMATION, PERSONAL, THIRD_PARTY, Label
+from privcore.policy.vocabulary import Vocabulary
+
+
+def wording_edges(readings: Sequence[Reading], words: Vocabulary) -> Iterator[Edge]:
+    unknown: dict[tuple[Label, str], list[Mention]] = {}
+    for reading in readings:
+        for top in reading.mentions:
+            for m in top.with_examples():
+                if not m.term.known and m.term.name:
+                    label = Label.ENTITY if m.label is Label.ENTITY else Label.DATA
+                    unknown.setdefault((label, m.term.name), []).append(m)
+    for (label, name), mentions in unknown.items():
+        if all(m.label is Label.OTHER for m in mentions) and not any(m.owned for m in mentions):
+            continue
+        parent = mentions[0].term.parent
+        if parent:
+            yield Edge(label, name, parent, "wording")
+        # "Payday lenders" are lenders, if the policy also speaks of those.
+        for ending in _endings(name):
+            if any(m.label is label for m in unknown.get((label, ending), ())):
+                yield Edge(label, name, ending, "wording")
+        if parent in (None, INFORMATION, THIRD_PARTY) and name not in shipped(label):
+            yield from (Edge(label, name, kind, "guess") for kind in _kinds(label, mentions, words))
+
+
+def _endings(name: str) -> list[str]:
+    if HAN.search(name):
+        return [name[at:] for at in range(1, len(name) - 2)]
+    words = name.split()
+    return [" ".join(words[at:]) for at in range(1, len(words))]
+
+
+def _kinds(label: Label, mentions: list[Mention], words: Vocabulary) -> list[str]:
+    """What telling words suggest. Failing that, what is said to be a person's is personal."""
+    if any(m.aggregated for m in mentions):
+        return []
+    name = mentions[0].term.name
+    kinds = [kind for kind, cue in words.kinds[label].items() if cue.search(name)]
+    return kinds or [PERSONAL] * (label is Label.DATA and any(m.owned for m in mentions))

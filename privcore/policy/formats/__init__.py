@@ -1,1 +1,0 @@
-"""Turn each kind of file into plain text that keeps its lists and tables."""

@@ -1,0 +1,1 @@
+"""Terms for data and entities, and which is a kind of which."""

@@ -1,0 +1,1 @@
+"""PolicyLint's rules, and what explains a clash."""

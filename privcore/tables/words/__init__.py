@@ -1,0 +1,1 @@
+"""What words mean: the lexicons, headers and names of people."""

@@ -1,0 +1,198 @@
+"""State the protection needed, and search for the best release."""
+
+import math
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from privcore.anonymity.release.recipe import Recipe
+from privcore.anonymity.risk.protection import DIVERSITIES
+from privcore.anonymity.search.global_recoding import search
+from privcore.anonymity.search.lattice import METRICS
+from privcore.anonymity.search.local_recoding import recode_locally
+from privcore.present import verdicts
+from privcore.present.glossary import GLOSSARY
+from privcore.present.text import markdown
+from privcore.ui import widgets
+from privcore.ui.overview import readout
+from privcore.ui.table_session import TableSession
+
+_METHODS = {False: "Whole columns", True: "Only rows that need it"}
+
+
+def find_best(session: TableSession) -> None:
+    with st.container(border=True):
+        with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+            readout.target_k(session)
+            st.number_input(
+                "Leave out at most (%)",
+                0.0,
+                100.0,
+                step=1.0,
+                format="%g",
+                help="The suppression limit: the share of rows that the search may drop.",
+                width=190,
+                **widgets.bound(
+                    session.key("limit"),
+                    round(100 * session.protection.suppress, 6),
+                    lambda p: session.protect(suppress=round(p / 100, 8)),
+                ),
+            )
+            st.segmented_control(
+                "Coarsen",
+                list(_METHODS),
+                format_func=_METHODS.__getitem__,
+                required=True,
+                help="Global recoding gives each column one level, which is easy to analyse. "
+                "Local recoding keeps more, but mixes levels within a column.",
+                **widgets.bound(
+                    session.key("method"), session.local, partial(setattr, session, "local")
+                ),
+            )
+            wanted = st.button("Find the best release", type="primary", icon=":material/search:")
+        more = st.expander(
+            "More rules, priorities and recipes", key="more", type="compact", on_change="rerun"
+        )
+        if more.open:
+            with more:
+                _sensitive_rules(session)
+                _priorities(session)
+                _recipe(session)
+        if wanted:
+            with widgets.problems_shown(), widgets.progress("Searching…") as report:
+                find = recode_locally if session.local else search
+                goal = replace(session.goal, metric="loss") if session.local else session.goal
+                session.adopt(find(session.prepared, session.protection, goal, report))
+                st.rerun()
+        if session.found is session.generalized:
+            summary = verdicts.search_summary(session.generalized, by_recipe=session.by_recipe)
+            st.markdown(f":material/check_circle: {summary}")
+
+
+def _sensitive_rules(session: TableSession) -> None:
+    protection, none = session.protection, not session.prepared.roles.sensitive
+
+    def bound(name: str) -> dict[str, Any]:
+        def store(value: Any) -> None:
+            changes: dict[str, Any] = {
+                "l": protection.l,
+                "diversity": protection.diversity,
+                name: value,
+            }
+            if changes["l"] and changes["diversity"] != "entropy":
+                changes["l"] = float(math.ceil(changes["l"]))
+            session.protect(**changes)
+
+        return {
+            "disabled": none,
+            **widgets.bound(session.key(name), getattr(protection, name), store),
+        }
+
+    with st.container(horizontal=True):
+        st.number_input(
+            "l-diversity",
+            1.0,
+            value=None,
+            step=1.0,
+            format="%g",
+            placeholder="Off",
+            help=GLOSSARY["l"],
+            **bound("l"),
+        )
+        st.selectbox(
+            "Kind of diversity",
+            DIVERSITIES,
+            help="Distinct asks for l values. Entropy and recursive also ask that none dominates.",
+            **bound("diversity"),
+        )
+        if protection.diversity == "recursive":
+            st.number_input(
+                "c",
+                0.01,
+                step=1.0,
+                format="%g",
+                help="The commonest value may be under c times the rare ones.",
+                **bound("c"),
+            )
+        st.number_input(
+            "t-closeness", 0.0, 1.0, None, 0.05, placeholder="Off", help=GLOSSARY["t"], **bound("t")
+        )
+
+
+def _priorities(session: TableSession) -> None:
+    goal, quasi = session.goal, session.prepared.roles.quasi
+    with st.container(horizontal=True):
+        st.multiselect(
+            "Pin at the level chosen below",
+            quasi,
+            **widgets.bound(
+                session.key("pins"),
+                list(goal.pins),
+                lambda names: session.aim(pins={n: session.levels[n] for n in names}),
+            ),
+        )
+        st.selectbox(
+            "Score",
+            METRICS,
+            disabled=session.local,
+            help="Loss counts how blurred the values are; discernibility how large the classes "
+            "are.",
+            **widgets.bound(
+                session.key("metric"), goal.metric, lambda metric: session.aim(metric=metric)
+            ),
+        )
+        st.number_input(
+            "Time limit (seconds)",
+            1.0,
+            3600.0,
+            step=10.0,
+            format="%g",
+            **widgets.bound(
+                session.key("seconds"),
+                goal.time_limit,
+                lambda seconds: session.aim(time_limit=seconds),
+            ),
+        )
+    st.multiselect(
+        "Columns that matter more",
+        quasi,
+        help="Blurring a column costs its weight; the others weigh 1.",
+        **widgets.bound(
+            session.key("weighted"),
+            [name for name, weight in goal.weights.items() if weight != 1],
+            lambda names: session.aim(
+                weights={n: max(goal.weights.get(n, 3.0), 1.5) for n in names}
+            ),
+        ),
+    )
+    with st.container(horizontal=True):
+        for name in (name for name, weight in goal.weights.items() if weight != 1):
+            st.number_input(
+                markdown(f"Weight of {name}"),
+                step=1.0,
+                format="%g",
+                width=200,
+                **widgets.bound(
+                    session.key(f"weight:{name}"),
+                    float(goal.weights[name]),
+                    partial(_weigh, session, name),
+                ),
+            )
+
+
+def _weigh(session: TableSession, name: str, weight: float) -> None:
+    session.aim(weights={**session.goal.weights, name: max(weight, 0.01)})
+
+
+def _recipe(session: TableSession) -> None:
+    file = st.file_uploader(
+        "Treat this table like an earlier one: upload that release's recipe",
+        "json",
+        key=session.key("recipe"),
+    )
+    if file and st.button("Apply the recipe"):
+        with widgets.problems_shown():
+            session.follow(Recipe.from_json(file.getvalue()))
+            st.rerun()

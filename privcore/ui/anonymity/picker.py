@@ -1,0 +1,68 @@
+"""One control for each quasi-identifier, with the table before and after beside it."""
+
+from functools import partial
+
+import streamlit as st
+
+from privcore.anonymity.generalized import GeneralizedTable
+from privcore.present import text, verdicts
+from privcore.tables.table import Ints
+from privcore.ui import widgets
+from privcore.ui.table_session import TableSession
+
+_ACROSS = 3
+_PREVIEW_ROWS = 5
+
+
+def choose_levels(session: TableSession) -> None:
+    st.header("Adjust by hand", anchor=False)
+    local, levels = session.generalized.is_local, session.levels
+    if local:
+        st.caption("Levels now differ from row to row. Choosing one returns to a level a column.")
+    names = session.prepared.roles.quasi
+    for start in range(0, len(names), _ACROSS):
+        for place, name in zip(st.columns(_ACROSS), names[start : start + _ACROSS], strict=False):
+            hierarchy = session.prepared.hierarchy(name)
+            choices = [
+                f"{n}. {verdicts.level_with_example(hierarchy, n)}"
+                for n in range(hierarchy.top + 1)
+            ]
+            shown = None if local else choices[levels[name]]
+            place.selectbox(
+                text.markdown(name),
+                choices,
+                placeholder="mixed levels",
+                **widgets.bound(
+                    session.key(f"level:{name}"), shown, partial(_pick, session, name, choices)
+                ),
+            )
+    st.toggle(
+        "Leave out the rows whose class still misses the target",
+        help="This is called suppression. A few rows left out can spare a lot of blurring.",
+        **widgets.bound(session.key("suppress"), session.generalized.suppress, session.suppress),
+    )
+
+
+def _pick(session: TableSession, name: str, choices: list[str], choice: str | None) -> None:
+    session.pick({name: choices.index(choice) if choice in choices else 0})
+
+
+def before_and_after(session: TableSession) -> None:
+    rows = session.generalized.kept_rows[:_PREVIEW_ROWS]
+    for place, title, generalized in zip(
+        st.columns(2, border=True),
+        ("Before", "After"),
+        (session.original, session.generalized),
+        strict=True,
+    ):
+        with place:
+            _side(title, generalized, rows)
+
+
+def _side(title: str, generalized: GeneralizedTable, rows: Ints) -> None:
+    left_out = f", {generalized.suppressed_rows:,} left out" if generalized.suppressed_rows else ""
+    st.markdown(f"**{title}** · {generalized.audit.rows:,} rows{left_out}")
+    figures = verdicts.figures(generalized.audit)
+    shown = {name: figures[name] for name in ("Classes", "Unique rows", "k")}
+    widgets.metrics(shown | {"Information lost": text.percent(generalized.loss)})
+    st.dataframe(generalized.shown(rows).to_pandas(), hide_index=True)

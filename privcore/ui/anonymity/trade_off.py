@@ -1,0 +1,60 @@
+"""The frontier of k against information kept; a click on it sets the picker."""
+
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+from privcore.anonymity.generalized import GeneralizedTable
+from privcore.anonymity.search.global_recoding import frontier, frontier_targets
+from privcore.present import anonymity_charts
+from privcore.ui import widgets
+from privcore.ui.table_session import TableSession
+
+
+def _is_quick(session: TableSession) -> bool:
+    """Whether to draw unasked: at once for a small table, after a search for a middling one."""
+    cells, columns = len(session.prepared.frequency.counts), len(session.prepared.roles.quasi)
+    most_cells, most_columns = (50_000, 10) if session.found is session.generalized else (2_000, 6)
+    return cells <= most_cells and columns <= most_columns
+
+
+def draw(session: TableSession) -> None:
+    st.header("The trade-off", anchor=False)
+    prepared, protection, goal = session.prepared, session.protection, session.goal
+    # The curve is the same for each k that is on it, so a click does not redraw it.
+    inputs = (prepared, replace(protection, k=1), goal, frontier_targets(protection.k))
+    if not (
+        _is_quick(session)
+        or session.remembers("frontier", inputs)
+        or st.button("Draw the trade-off")
+    ):
+        st.caption("This searches once for each of several k.")
+        return
+
+    def compute() -> list[GeneralizedTable]:
+        with widgets.progress("Finding the best release for each k…") as report:
+            return frontier(prepared, protection, goal, report)
+
+    options = session.remember("frontier", inputs, compute)
+    unproven = "" if all(o.proven_optimal for o in options) else " Some are not proven optimal."
+    st.caption(
+        "More protection costs information. Each point has one level a column; click one to use "
+        f"it.{unproven}"
+    )
+    # A new key for each choice clears the selection, so that the same point can be clicked again.
+    key = session.key(f"frontier:{id(session.generalized)}")
+    st.plotly_chart(
+        anonymity_charts.frontier(options, session.generalized),
+        key=key,
+        on_select=partial(_use_point, session, options, key),
+        selection_mode="points",
+        config=widgets.CHART_CONFIG,
+    )
+
+
+def _use_point(session: TableSession, options: list[GeneralizedTable], key: str) -> None:
+    for point in st.session_state[key]["selection"]["points"]:
+        if point["curve_number"] == 0:
+            session.adopt(options[point["point_index"]])
+            session.local = False

@@ -1,0 +1,1 @@
+"""The Differential privacy page."""

@@ -1,0 +1,139 @@
+"""The step in which a user checks and confirms each column's role."""
+
+from dataclasses import replace
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from privcore.formatting import counted
+from privcore.present.glossary import GLOSSARY
+from privcore.present.text import markdown, shorten
+from privcore.present.verdicts import ROLE_NAMES
+from privcore.tables.words.lexicon import Role
+from privcore.ui import widgets
+from privcore.ui.table_session import TableSession
+
+_ROLES = {name: role for role, name in ROLE_NAMES.items()}
+_LONGEST_IN_TABLE = 80  # Characters of a reason, beyond which the table cuts it off.
+_BY_ROWS = "None: each row is a person"
+
+
+def confirm_roles(session: TableSession) -> None:
+    for place, name in zip(st.columns(len(_ROLES)), _ROLES, strict=True):
+        place.caption(f"**{name}.** {GLOSSARY[name]}")
+    _edit_roles(session)
+    _bring_back(session)
+    _choose_person(session)
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        if session.prepared.roles.confirmed:
+            st.markdown(":material/check_circle: You have confirmed these roles.", width="content")
+            widgets.page_link("anonymity", "Next: make a safe release", ":material/arrow_forward:")
+        else:
+            st.button("Confirm these roles", type="primary", on_click=session.confirm_roles)
+            st.caption("Until you do, every verdict holds only if the suggestions are right.")
+
+
+def _edit_roles(session: TableSession) -> None:
+    prepared = session.prepared
+    names = sorted(prepared.sample.names, key=lambda name: prepared.suggestions[name].sure)
+    unsure = sum(not prepared.suggestions[name].sure for name in names)
+    if unsure and not prepared.roles.confirmed:
+        st.markdown(f"Look first at the **{counted(unsure, 'column')} marked ⚠**, at the top.")
+    rows = []
+    for name in names:
+        role, suggested = prepared.roles.by_column[name], prepared.suggestions[name]
+        why = (
+            f"{'' if suggested.sure else '⚠ '}{suggested.reason}"
+            if role is suggested.role
+            else f"Your choice. Suggested: {ROLE_NAMES[suggested.role].lower()}. {suggested.reason}"
+        )
+        examples = [shorten(value, 14) for value in prepared.sample[name].values[:4] if value]
+        rows.append((name, ROLE_NAMES[role], why, ", ".join(examples[:3])))
+    key = session.key(f"roles:{session.role_resets}")
+    st.data_editor(
+        pd.DataFrame(rows, columns=["Column", "Role", "Why", "Examples"]),
+        key=key,
+        on_change=partial(_apply_edits, session, names, key),
+        hide_index=True,
+        height="content" if len(rows) <= 16 else 600,
+        disabled=["Column", "Why", "Examples"],
+        column_config={
+            "Column": st.column_config.Column(width=150),
+            "Role": st.column_config.SelectboxColumn(
+                "Role (double-click to change)", options=list(_ROLES), required=True, width=190
+            ),
+            "Why": st.column_config.Column(width=530),
+            "Examples": st.column_config.Column(width=280),
+        },
+    )
+
+
+def _apply_edits(session: TableSession, names: list[str], key: str) -> None:
+    edits = st.session_state[key]["edited_rows"].items()
+    chosen = {names[int(row)]: _ROLES[edit["Role"]] for row, edit in edits if edit.get("Role")}
+    with widgets.problems_shown():
+        session.choose_roles(chosen)
+
+
+def _bring_back(session: TableSession) -> None:
+    prepared = session.prepared
+    withheld = [name for name, s in prepared.suggestions.items() if s.role is Role.IDENTIFIER]
+    kept = [name for name in withheld if name not in prepared.roles.identifiers]
+
+    def keep(names: list[str]) -> None:
+        session.role_resets += 1  # Or the table would go on showing an earlier edit.
+        with widgets.problems_shown():
+            session.choose_roles(
+                {
+                    name: Role.ORDINARY if name in names else Role.IDENTIFIER
+                    for name in set(names).symmetric_difference(kept)
+                }
+            )
+
+    if withheld:
+        st.pills(
+            "**Withheld from the release**, for the reasons above. Click a column to keep it.",
+            withheld,
+            selection_mode="multi",
+            format_func=lambda name: markdown(shorten(name)),
+            **widgets.bound(session.key("kept"), kept, keep),
+        )
+    for name in withheld:
+        if len(reason := prepared.suggestions[name].reason) > _LONGEST_IN_TABLE:
+            st.caption(markdown(f"{name}: {reason}"))
+
+
+def _choose_person(session: TableSession) -> None:
+    prepared, person = session.prepared, session.prepared.roles.person
+    candidates = [*filter(None, [person]), *prepared.repeats, *prepared.roles.identifiers]
+    candidates = [name for name in dict.fromkeys(candidates) if name not in prepared.roles.quasi]
+    if not candidates:
+        return
+    repeats = next(iter(prepared.repeats), None)
+    with (
+        st.container(border=True)
+        if repeats
+        else st.expander("Can a person have several rows?", type="compact")
+    ):
+        if repeats:
+            st.markdown(
+                f"**Rows are not people.** {markdown(repeats)} repeats, with "
+                f"{counted(prepared.repeats[repeats], 'value')} in {prepared.rows:,} rows, so a "
+                "class of five rows could be one person five times."
+            )
+        st.selectbox(
+            "Size classes by person, using this column",
+            [*candidates, _BY_ROWS],
+            width=420,
+            **widgets.bound(
+                session.key("person"), person or _BY_ROWS, partial(_use_person, session)
+            ),
+        )
+
+
+def _use_person(session: TableSession, name: str) -> None:
+    with widgets.problems_shown():
+        session.set_roles(
+            replace(session.prepared.roles, person=None if name == _BY_ROWS else name)
+        )

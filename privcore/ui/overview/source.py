@@ -1,0 +1,212 @@
+"""Upload a table or pick a sample, and see or change how it was read."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from privcore.errors import PrivcoreError
+from privcore.files.encoding import ENCODINGS
+from privcore.formatting import counted
+from privcore.present.text import markdown
+from privcore.tables.read.delimited import SEPARATORS
+from privcore.tables.read.reading import ReadOptions, file_format
+from privcore.ui import widgets
+from privcore.ui.table_session import (
+    SAMPLE_TABLES,
+    TableSession,
+    current_table_session,
+    open_sample,
+)
+from privcore.ui.visitor import may_open_paths, workspace
+
+_COOKIE = "privcore_had_table"
+_DECIMAL_MARKS = {".": "point: 1,234.5", ",": "comma: 1.234,5"}
+_DATE_ORDERS = {"day-first": "day first: 31/01", "month-first": "month first: 01/31"}
+
+
+@dataclass(frozen=True, repr=False)
+class _Attempt:
+    """A file that is waiting to be read, or that could not be."""
+
+    name: str
+    data: bytes | Path
+    options: ReadOptions
+    sample: str | None = None
+    error: str = ""
+
+
+def choose_table() -> None:
+    """Stops the page while a file cannot be read, so that no other table's verdict shows."""
+    upload, samples = st.columns([3, 2], gap="large", vertical_alignment="top")
+    # A new key empties the uploader, which would otherwise name a file that is not on show.
+    key = f"upload:{st.session_state.get('uploads', 0)}"
+    upload.file_uploader(
+        "Upload a CSV, TSV, Excel or Parquet file. It stays in memory only, until you reload.",
+        key=key,
+        on_change=partial(_uploaded, key),
+    )
+    pills = samples.container()
+    if may_open_paths():
+        with samples.expander("Too large to upload? Open it by path", type="compact"):
+            st.text_input(
+                "Path of a CSV or Parquet file on this computer", key="path", on_change=_open_path
+            )
+    attempt = _read_waiting()
+    session = current_table_session()
+    _note_reload()
+    pills.pills(
+        "Or try a synthetic sample",
+        list(SAMPLE_TABLES),
+        **widgets.bound("sample", None if attempt else session.sample, _use_sample),
+    )
+    if attempt:
+        widgets.problem(f"{attempt.name} could not be read. {attempt.error}")
+        _reading_options(attempt, attempt.options)
+        st.button(markdown(f"Go back to {session.name}"), on_click=_discard)
+        st.stop()
+    notes = session.reading.table.notes
+    noted = f" ({counted(len(notes), 'note')})" if notes else ""
+    with st.expander(
+        markdown(f"{_describe(session)}. How it was read{noted}"),
+        expanded=any("hidden" in note for note in notes),
+        type="compact",
+    ):
+        for note in notes:
+            st.text(f"• {note}")
+        _reading_options(
+            _Attempt(session.name, session.data, session.options, session.sample),
+            session.reading.used,
+        )
+        table = session.reading.table
+        head = session.remember(
+            "head", None, lambda: table.take(np.arange(min(len(table), 5))).to_pandas()
+        )
+        st.dataframe(head, hide_index=True)
+    if len(session.reading.sheets) > 1:
+        st.selectbox(
+            "This workbook has several sheets, and one is checked at a time",
+            sorted(session.reading.sheets),
+            width=420,
+            **widgets.bound("sheet", session.reading.used.sheet, partial(_choose_sheet, session)),
+        )
+
+
+def _note_reload() -> None:
+    """A reload starts a new session. A cookie, which holds no name, tells that a table was open."""
+    state = st.session_state
+    own = "table" in state and not state["table"].sample
+    lost = state.get("lost table", st.context.cookies.get(_COOKIE) == "1")
+    state["lost table"] = lost and not own
+    if state["lost table"]:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.info(
+                "Your table is no longer open, because a reload or a new tab starts afresh. This "
+                "is a sample. Upload your table again on the Overview page.",
+                icon=":material/refresh:",
+            )
+            st.button("Dismiss", on_click=state.__setitem__, args=("lost table", False))
+    cookie = f"{_COOKIE}={'1' if own else '; Max-Age=0'}; Path=/; SameSite=Strict"
+    with st.container(key="unseen"):
+        st.html(f'<script>document.cookie = "{cookie}"</script>', unsafe_allow_javascript=True)
+
+
+def current_table(session: TableSession) -> None:
+    _note_reload()
+    if attempt := st.session_state.get("attempt"):
+        widgets.caution(f"{attempt.name} could not be read. This page is about {session.name}.")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(markdown(_describe(session)), width="content")
+        widgets.page_link("overview", "Change the table or its roles", ":material/edit:")
+
+
+def _describe(session: TableSession) -> str:
+    table = session.reading.table
+    name = f"{session.name} (synthetic sample)" if session.sample else session.name
+    return (
+        f"{name}: {counted(session.prepared.rows, 'row')}, {counted(len(table.columns), 'column')}"
+    )
+
+
+def _uploaded(key: str) -> None:
+    if file := st.session_state[key]:
+        st.session_state["attempt"] = _Attempt(file.name, file.getvalue(), ReadOptions())
+    else:
+        st.session_state.pop("attempt", None)
+
+
+def _open_path() -> None:
+    if may_open_paths() and (typed := st.session_state["path"].strip().strip('"')):
+        path = Path(typed).expanduser()
+        _discard()
+        st.session_state["attempt"] = _Attempt(path.name, path, ReadOptions())
+
+
+def _discard() -> None:
+    st.session_state.pop("attempt", None)
+    st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1
+
+
+def _use_sample(title: str | None) -> None:
+    if title:
+        _discard()
+        open_sample(title)
+
+
+def _choose_sheet(session: TableSession, sheet: str) -> None:
+    st.session_state["attempt"] = _Attempt(session.name, session.data, ReadOptions(sheet=sheet))
+
+
+def _read_waiting() -> _Attempt | None:
+    """Read the waiting file, if any. Returns it only if that fails."""
+    attempt: _Attempt | None = st.session_state.get("attempt")
+    if attempt and not attempt.error:
+        try:
+            action = "open sample" if attempt.sample else "upload"
+            with st.spinner("Reading the table…"), workspace().recording(action, attempt.name):
+                session = TableSession(attempt.name, attempt.data, attempt.options, attempt.sample)
+                earlier: TableSession | None = st.session_state.get("table")
+                if earlier and earlier.data is session.data:
+                    session.carry_over(earlier)
+                st.session_state["table"] = session
+            attempt = None
+        except PrivcoreError as error:
+            attempt = replace(attempt, error=str(error)) if attempt else None
+        st.session_state["attempt"] = attempt
+    return attempt
+
+
+def _reading_options(file: _Attempt, used: ReadOptions) -> None:
+    def bound(option: str) -> dict[str, Any]:
+        def retry(value: Any) -> None:
+            options = replace(file.options, **{option: value})
+            st.session_state["attempt"] = replace(file, options=options, error="")
+
+        return widgets.bound(f"read:{option}", getattr(used, option), retry)
+
+    def choice(label: str, option: str, names: dict[str, str]) -> None:
+        current = getattr(used, option)
+        names = names | ({current: current} if current and current not in names else {})
+        st.selectbox(
+            label, list(names), None, names.__getitem__, placeholder="Detect", **bound(option)
+        )
+
+    kind = file_format(file.data) if isinstance(file.data, bytes) else "text"
+    with st.container(horizontal=True):
+        if kind == "text":
+            choice("Encoding", "encoding", {name: name for name in ENCODINGS})
+            choice("Separator", "separator", SEPARATORS)
+        if kind != "parquet":
+            st.number_input(
+                "Header row",
+                0,
+                value=None,
+                placeholder="Detect",
+                help="0 if there is none.",
+                **bound("header_row"),
+            )
+        choice("Decimal mark", "decimal", _DECIMAL_MARKS)
+        choice("Date order", "date_order", _DATE_ORDERS)

@@ -1,0 +1,182 @@
+"""One visitor's table and choices. It lives in their session, and in no shared cache."""
+
+import secrets
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import streamlit as st
+
+from privcore.anonymity.backends.large_file import LargeFile
+from privcore.anonymity.generalized import GeneralizedTable
+from privcore.anonymity.hierarchies.hierarchy import Hierarchy
+from privcore.anonymity.release.recipe import Recipe
+from privcore.anonymity.risk.protection import Protection
+from privcore.anonymity.search.lattice import Goal
+from privcore.api.sources import prepared_from, suggest_roles
+from privcore.errors import BadInput
+from privcore.resources import SAMPLES
+from privcore.tables.read.reading import Reading, ReadOptions, read_bytes
+from privcore.tables.roles.assignment import Roles, assign_roles
+from privcore.tables.words.lexicon import Role
+
+T = TypeVar("T")
+
+SAMPLE_TABLES = {
+    "Service records": "service_records.csv",
+    "Chinese school register": "school_register.xlsx",
+}
+
+
+class TableSession:
+    def __init__(
+        self, name: str, data: bytes | Path, options: ReadOptions, sample: str | None
+    ) -> None:
+        self.name, self.data, self.options, self.sample = name, data, options, sample
+        opened = LargeFile(data, options) if isinstance(data, Path) else None
+        source = opened or (reading := read_bytes(cast(bytes, data), options)).table
+        table, suggestions = suggest_roles(source, assign_roles)
+        self.reading = Reading(table, opened.options) if opened else reading
+        self.id = secrets.token_hex(4)  # Part of widget keys, so that a new table starts afresh.
+        self.role_resets = 0
+        self.prepared = prepared_from(source, assign_roles(table, suggestions), suggestions)
+        self.protection = Protection(suppress=0.05)
+        self.goal = Goal()
+        self.local = False
+        self.generalized = GeneralizedTable(self.prepared, {}, self.protection)
+        self.found: GeneralizedTable | None = None  # The last search's result.
+        self.by_recipe = False  # Whether that came from a recipe instead.
+        self._memory: dict[str, tuple[object, Any]] = {}
+
+    @property
+    def streamed(self) -> bool:
+        return isinstance(self.data, Path)
+
+    def key(self, name: str) -> str:
+        return f"{name}:{self.id}"
+
+    def remember(self, what: str, inputs: object, compute: Callable[[], T]) -> T:
+        """Compute again only when the inputs have changed."""
+        if not self.remembers(what, inputs):
+            self._memory[what] = (inputs, compute())
+        result: T = self._memory[what][1]
+        return result
+
+    def remembers(self, what: str, inputs: object) -> bool:
+        return what in self._memory and self._memory[what][0] == inputs
+
+    @property
+    def original(self) -> GeneralizedTable:
+        inputs = (self.prepared, self.protection)
+        return self.remember(
+            "original", inputs, lambda: GeneralizedTable(self.prepared, {}, self.protection)
+        )
+
+    @property
+    def levels(self) -> dict[str, int]:
+        return self.generalized.column_levels or dict.fromkeys(self.prepared.roles.quasi, 0)
+
+    def pick(self, levels: Mapping[str, int]) -> None:
+        levels = {
+            n: level
+            for n, level in (self.levels | dict(levels)).items()
+            if n in self.prepared.roles.quasi
+        }
+        self.generalized = GeneralizedTable(
+            self.prepared, levels, self.protection, self.generalized.suppress
+        )
+        pins = {name: levels[name] for name in self.goal.pins if name in levels}
+        weights = {n: w for n, w in self.goal.weights.items() if n in self.prepared.roles.quasi}
+        self.goal = replace(self.goal, pins=pins, weights=weights)
+
+    def adopt(self, found: GeneralizedTable, *, by_recipe: bool = False) -> None:
+        self.prepared, self.protection = found.prepared, found.protection
+        self.generalized = self.found = found
+        self.by_recipe = by_recipe
+
+    def suppress(self, chosen: bool) -> None:
+        self.generalized = GeneralizedTable(
+            self.prepared, self.generalized.levels, self.protection, chosen
+        )
+
+    def protect(self, **changes: Any) -> None:
+        self.protection = replace(self.protection, **changes)
+        self.suppress(self.generalized.suppress)
+
+    def aim(self, **changes: Any) -> None:
+        self.goal = replace(self.goal, **changes)
+
+    def set_roles(self, roles: Roles) -> None:
+        self.prepared = self.prepared.with_roles(roles)
+        if self.streamed:  # Counting again builds the hierarchies anew.
+            self.generalized = GeneralizedTable(self.prepared, {}, self.protection)
+        if not roles.sensitive:
+            self.protection = replace(self.protection, l=None, t=None)
+        self.pick({})
+
+    def choose_roles(self, chosen: Mapping[str, Role]) -> None:
+        self.set_roles(self.prepared.roles.changed(chosen))
+
+    def confirm_roles(self) -> None:
+        """The counts stay as they are, and so does a release that was found."""
+        self.prepared = self.prepared.with_roles(replace(self.prepared.roles, confirmed=True))
+        found = self.found is self.generalized
+        self.generalized = replace(self.generalized, prepared=self.prepared)
+        self.found = self.generalized if found else None
+
+    def carry_over(self, earlier: "TableSession") -> None:
+        """Keep the choices made before the same file was read another way."""
+        before, names = earlier.prepared, self.prepared.sample.names
+        self.protection, self.goal, self.local = earlier.protection, earlier.goal, earlier.local
+        same = names == before.sample.names
+        chosen = {
+            name: role
+            for name, role in before.roles.by_column.items()
+            if name in names
+            and (role is not before.suggestions[name].role or (same and before.roles.confirmed))
+            and role is not self.prepared.roles.by_column[name]
+        }
+        roles = self.prepared.roles.changed(chosen)
+        if same:
+            with suppress(BadInput):  # The person column may now be a quasi-identifier.
+                roles = replace(roles, person=before.roles.person, confirmed=before.roles.confirmed)
+        self.set_roles(roles)
+        unchanged = [
+            name
+            for name in roles.quasi
+            if name in before.roles.quasi
+            and self.prepared.table[name].values == before.table[name].values
+        ]
+        self.prepared = self.prepared.with_hierarchies(
+            {n: replace(before.hierarchy(n), column=self.prepared.table[n]) for n in unchanged}
+        )
+        self.aim(pins={n: level for n, level in self.goal.pins.items() if n in unchanged})
+        self.pick({name: earlier.levels[name] for name in unchanged})
+        self.suppress(earlier.generalized.suppress and not earlier.generalized.is_local)
+
+    def set_hierarchy(self, hierarchy: Hierarchy) -> None:
+        self.prepared = self.prepared.with_hierarchies({hierarchy.column.name: hierarchy})
+        self.pick({hierarchy.column.name: 1})
+
+    def follow(self, recipe: Recipe) -> None:
+        prepared = self.prepared.with_roles(recipe.roles_for(self.prepared.suggestions))
+        self.adopt(recipe.apply(prepared), by_recipe=True)
+        self.role_resets += 1
+        self.local, goal = recipe.local, recipe.goal(prepared.roles.quasi)
+        self.goal = goal if recipe.local else replace(goal, pins={})
+
+
+def open_sample(title: str) -> None:
+    name = SAMPLE_TABLES[title]
+    st.session_state["table"] = TableSession(
+        name, (SAMPLES / name).read_bytes(), ReadOptions(), title
+    )
+
+
+def current_table_session() -> TableSession:
+    if "table" not in st.session_state:
+        open_sample(next(iter(SAMPLE_TABLES)))
+    session: TableSession = st.session_state["table"]
+    return session
