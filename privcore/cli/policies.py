@@ -38,7 +38,7 @@ def register(commands: Commands) -> None:
 
 
 def read_policy(path: str) -> Analysis:
-    return analyze(read_document(load_bytes(path), path))
+    return analyze(read_document(load_bytes(path), path).text)
 
 
 def _policy(args: argparse.Namespace) -> int:

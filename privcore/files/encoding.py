@@ -28,6 +28,15 @@ def to_utf8(data: bytes, encoding: str | None = None) -> tuple[bytes, str]:
     return b"".join(utf8_blocks([data], encoding)), encoding
 
 
+def guess_notes(encoding: str) -> tuple[str, ...]:
+    """What to tell a user about an encoding that was detected."""
+    note = (
+        f"The file was read as {encoding}. If its text looks wrong, choose another encoding "
+        "(--encoding on the command line)."
+    )
+    return () if encoding == "UTF-8" else (note,)
+
+
 def utf8_blocks(blocks: Iterable[bytes], encoding: str) -> Iterator[bytes]:
     codec, decoder, lines = ENCODINGS.get(encoding, encoding), None, 0
     for block in chain(filter(None, blocks), [b""]):

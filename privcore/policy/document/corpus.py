@@ -15,7 +15,7 @@ def policies_in(source: Path) -> Iterator[str]:
     if source.is_dir():
         for path in sorted(filter(Path.is_file, source.rglob("*"))):
             with suppress(BadInput):
-                yield read_document(path.read_bytes(), path.name)
+                yield read_document(path.read_bytes(), path.name).text
         return
     try:
         with gzip.open(source) if source.suffix == ".gz" else source.open("rb") as lines:

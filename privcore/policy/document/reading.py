@@ -3,9 +3,10 @@
 import html
 import re
 import unicodedata
+from dataclasses import dataclass
 
 from privcore.errors import BadInput
-from privcore.files.encoding import to_utf8
+from privcore.files.encoding import guess_notes, to_utf8
 from privcore.files.limits import check_file_size
 from privcore.policy.document.html import html_text
 from privcore.policy.document.word import docx_text
@@ -16,22 +17,30 @@ _HTML = re.compile(
 )
 
 
-def read_document(data: bytes, name: str = "") -> str:
+@dataclass(frozen=True)
+class Document:
+    text: str
+    notes: tuple[str, ...] = ()  # What was guessed in reading it.
+    unread: tuple[str, ...] = ()  # A sentence for each part that could not be read.
+
+
+def read_document(data: bytes, name: str = "", encoding: str | None = None) -> Document:
     check_file_size(len(data))
     if b"%PDF-" in data[:20]:
         from privcore.policy.document.pdf import pdf_text  # Slow to import.
 
-        return pdf_text(data)
+        return Document(pdf_text(data))
     if data.startswith(b"PK\x03\x04"):
-        return docx_text(data)
+        return Document(docx_text(data))
     if data.startswith((b"\xd0\xcf\x11\xe0", b"{\\rtf", b"\x89PNG", b"\xff\xd8\xff")):
         raise BadInput("This kind of file cannot be read. Save it as docx, PDF, HTML or text.")
-    text = to_utf8(data)[0].decode()
+    utf8, used = to_utf8(data, encoding)
+    text, notes = utf8.decode(), () if encoding else guess_notes(used)
     if len(re.findall("[\x00-\x08\x0e-\x1a]", text[:2000])) > 20:
         raise BadInput("The file is not a text document. Save it as docx, PDF, HTML or text.")
     if name.lower().endswith((".html", ".htm")) or _HTML.match(text[:5000]):
-        return html_text(text)
-    return plain_text(text)
+        return Document(html_text(text), notes)
+    return Document(plain_text(text), notes)
 
 
 def plain_text(text: str) -> str:

@@ -49,7 +49,7 @@ class Review:
             self.analysis = analyze(
                 plain_text(content)
                 if isinstance(content, str)
-                else read_document(content, self.name)
+                else read_document(content, self.name).text
             )
         except ModelMissing:
             raise
