@@ -63,7 +63,7 @@ def picker(path: Path) -> None:
         if control.select_index(level).run().exception:
             raise RuntimeError("the page failed")
 
-    with patch("privcore.ui.table_session.read_bytes", side_effect=RuntimeError("read again")):
+    with patch("privcore.api.table_session.read_bytes", side_effect=RuntimeError("read again")):
         seconds, _ = cpu_seconds(move, 21)
     peak = peak_megabytes()
     report("  picker move, whole page", f"{seconds / group_by_seconds(path, QUASI):.2f}")

@@ -2,18 +2,18 @@
 
 import streamlit as st
 
-from privcore.present.verdicts import release_verdict, uniqueness
+from privcore.present.anonymity_text import uniqueness
 from privcore.ui import visitor, widgets
 from privcore.ui.anonymity import attacks, download, finder, hierarchies, picker, trade_off
+from privcore.ui.current_table import current_table_session
 from privcore.ui.overview import readout, source
-from privcore.ui.table_session import current_table_session
 
 visitor.require("see rows")
 session = current_table_session()
 st.title("Make a safe release", anchor=False)
 source.current_table(session)
 generalized = session.generalized
-widgets.verdict(release_verdict(generalized), beside=uniqueness(generalized.audit))
+widgets.verdict(session.release_verdict, beside=uniqueness(generalized.audit))
 if not session.prepared.roles.confirmed:
     widgets.page_link("overview", "Confirm the roles on the Overview page", ":material/checklist:")
 if not session.prepared.roles.quasi:

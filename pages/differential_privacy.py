@@ -4,16 +4,16 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from privcore.api.types import Dataset
+from privcore.api.workspace_session import WorkspaceSession
 from privcore.ui import visitor, widgets
+from privcore.ui.current_table import current_table_session
 from privcore.ui.dp import budgets, epsilon_lesson, predicting, questions, storing
-from privcore.ui.table_session import current_table_session
-from privcore.workspace.datasets import Dataset
-from privcore.workspace.workspace import Workspace
 
 
-def with_dataset(work: Callable[[Workspace, Dataset], None]) -> None:
+def with_dataset(work: Callable[[WorkspaceSession, Dataset], None]) -> None:
     workspace = visitor.workspace()
-    if workspace.may("manage"):
+    if workspace.gate.may("manage"):
         storing.store_table(workspace, current_table_session())
     dataset = budgets.choose_dataset(workspace)
     left, right = st.columns([5, 3], gap="large")
@@ -27,7 +27,7 @@ def with_dataset(work: Callable[[Workspace, Dataset], None]) -> None:
 
 st.title("Publish statistics, not people", anchor=False)
 views: dict[str, Callable[[], None]] = {"Understand the trade-off": epsilon_lesson.draw}
-if visitor.workspace().may("ask"):
+if visitor.may("ask"):
     views["Ask real questions"] = lambda: with_dataset(questions.ask)
     views["Predictions only"] = lambda: with_dataset(predicting.predict)
 widgets.lazy_tabs("view", views, in_address=True)

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from privcore.present.verdicts import table_verdict, uniqueness
+from privcore.present.anonymity_text import uniqueness
 from privcore.ui import visitor, widgets
+from privcore.ui.current_table import current_table_session
 from privcore.ui.overview import readout, roles, source
-from privcore.ui.table_session import current_table_session
 
 visitor.require("see rows")
 st.title("Can people be picked out of your table?", anchor=False)
@@ -13,7 +13,7 @@ source.choose_table()
 session = current_table_session()
 original = session.original
 
-widgets.verdict(table_verdict(original), beside=uniqueness(original.audit))
+widgets.verdict(session.table_verdict, beside=uniqueness(original.audit))
 readout.headline_figures(session)
 
 left, right = st.columns(2, gap="large")

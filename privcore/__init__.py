@@ -3,20 +3,48 @@
 The names in `__all__` are the public interface; every module inside may change.
 """
 
-from privcore.anonymity.risk.audit import Audit
-from privcore.api.tables import Release, anonymize, apply_recipe, audit, read_table
+from privcore.api.audit import Audit
+from privcore.api.compliance import ColumnRuling, TableCheck, check_table
+from privcore.api.policies import PolicyAnalysis, PolicyFinding, PolicyStatement, analyze_policy
+from privcore.api.queries import Workspace
+from privcore.api.query_results import (
+    LogVerification,
+    NoisyAnswer,
+    Predictions,
+    StoredDataset,
+    TrainedClassifier,
+)
+from privcore.api.release import Release
+from privcore.api.tables import anonymize, apply_recipe, audit, read_table
 from privcore.errors import BadInput, PrivcoreError, Refused
+from privcore.present.verdict import Verdict
 from privcore.tables.table import Table
+from privcore.workspace.audit_log import LogEntry
 
 __all__ = [
     "Audit",
     "BadInput",
+    "ColumnRuling",
+    "LogEntry",
+    "LogVerification",
+    "NoisyAnswer",
+    "PolicyAnalysis",
+    "PolicyFinding",
+    "PolicyStatement",
+    "Predictions",
     "PrivcoreError",
     "Refused",
     "Release",
+    "StoredDataset",
     "Table",
+    "TableCheck",
+    "TrainedClassifier",
+    "Verdict",
+    "Workspace",
+    "analyze_policy",
     "anonymize",
     "apply_recipe",
     "audit",
+    "check_table",
     "read_table",
 ]

@@ -1,7 +1,8 @@
-"""Lists and counts in running text."""
+"""Lists, counts and numbers in running text."""
 
 import re
 from collections.abc import Iterable, Sequence
+from decimal import Decimal
 
 
 def listed(names: Sequence[str], most: int = 6) -> str:
@@ -14,6 +15,17 @@ def listed(names: Sequence[str], most: int = 6) -> str:
 
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def plain(number: Decimal) -> str:
+    return f"{number.normalize() + 0:f}"
+
+
+def aligned(pairs: Iterable[tuple[str, str]]) -> str:
+    """Names and values in two columns, each pair after a line break."""
+    pairs = list(pairs)
+    width = max((len(name) for name, _ in pairs), default=0)
+    return "".join(f"\n  {name:<{width}}  {value}" for name, value in pairs)
 
 
 def split_items(text: str) -> list[str]:

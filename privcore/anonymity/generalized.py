@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from privcore.anonymity.prepared import Levels, PreparedTable
-from privcore.anonymity.risk.audit import Audit
+from privcore.anonymity.risk.audit import RiskMeasures
 from privcore.anonymity.risk.classes import Classes
 from privcore.anonymity.risk.grouping import Groups, combine
 from privcore.anonymity.risk.protection import Protection
@@ -91,7 +91,7 @@ class GeneralizedTable:
         return bool(self.kept.any() and not self.failing[self.kept].any() and not self.over_limit)
 
     @cached_property
-    def audit(self) -> Audit:
+    def audit(self) -> RiskMeasures:
         unique = self.prepared.unique_rows(self.classes, self.kept)
         return replace(
             self.prepared.audit(self.classes, self.protection.k, self.kept),

@@ -10,7 +10,7 @@ import numpy as np
 
 from privcore.anonymity.hierarchies.default_hierarchies import build_hierarchy
 from privcore.anonymity.hierarchies.hierarchy import Hierarchy
-from privcore.anonymity.risk.audit import DEFAULT_K, Audit, measure
+from privcore.anonymity.risk.audit import DEFAULT_K, RiskMeasures, measure
 from privcore.anonymity.risk.classes import Classes
 from privcore.anonymity.risk.frequency import count_rows
 from privcore.anonymity.risk.grouping import Groups, combine
@@ -91,7 +91,9 @@ class PreparedTable:
     def exact(self) -> Classes:
         return Classes.of_cells(self.frequency)
 
-    def audit(self, classes: Classes, target_k: int = DEFAULT_K, kept: Mask | None = None) -> Audit:
+    def audit(
+        self, classes: Classes, target_k: int = DEFAULT_K, kept: Mask | None = None
+    ) -> RiskMeasures:
         return replace(
             measure(classes, target_k, kept),
             roles=dict(self.roles.by_column),

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias, TypedDict
@@ -17,16 +16,14 @@ from privcore.anonymity.hierarchies.default_hierarchies import build_hierarchy, 
 from privcore.anonymity.hierarchies.hierarchy import Hierarchy
 from privcore.anonymity.hierarchies.hierarchy_files import load_folder
 from privcore.anonymity.prepared import PreparedTable
-from privcore.anonymity.release.export import Proof, check_exportable
 from privcore.anonymity.search.lattice import Progress
 from privcore.errors import BadInput
 from privcore.files.disk import load_bytes
-from privcore.tables.read.reading import ReadOptions, from_frame, read_bytes
+from privcore.tables.read.reading import ReadOptions, file_format, from_frame, read_bytes
 from privcore.tables.roles.assignment import Roles, assign_roles
 from privcore.tables.roles.suggestion import Suggestion
 from privcore.tables.roles.suggestions import suggest
 from privcore.tables.table import Column, Table
-from privcore.tables.writing import format_of
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame as SparkFrame
@@ -34,6 +31,7 @@ if TYPE_CHECKING:
 FilePath: TypeAlias = str | os.PathLike[str]
 Suggestions: TypeAlias = Mapping[str, Suggestion]
 Source: TypeAlias = "Table | pd.DataFrame | SparkFrame | LargeFile | FilePath"
+Loadable: TypeAlias = Table | pd.DataFrame | FilePath | bytes
 
 
 class Columns(TypedDict, total=False):
@@ -75,6 +73,22 @@ def open_source(source: Source) -> Table | Engine:
     from privcore.anonymity.backends.spark import SparkTable  # pyspark is optional.
 
     return SparkTable(source)
+
+
+def load_table(source: Loadable) -> Table:
+    """For work that needs every row in memory."""
+    if isinstance(source, Table):
+        return source
+    if isinstance(source, pd.DataFrame):
+        return from_frame(source)
+    if not isinstance(source, bytes | str | os.PathLike):
+        raise TypeError("expected a path, a Table or a pandas DataFrame")
+    return read_bytes(source if isinstance(source, bytes) else load_bytes(source)).table
+
+
+def kind_of_file(file: bytes | Path) -> str:
+    """Which reading options apply: "text", "workbook" or "parquet"."""
+    return file_format(file) if isinstance(file, bytes) else "text"
 
 
 def suggest_roles(
@@ -144,15 +158,3 @@ def prepare(source: Source, columns: Columns) -> tuple[PreparedTable, dict[str, 
     prepared = prepared_from(opened, roles, suggestions, starts)
     others = {name: prepared.table[name] for name in roles.quasi if name not in chosen}
     return prepared.with_hierarchies({**from_files(others), **chosen}), levels
-
-
-def write_large(generalized: GeneralizedTable, out: Path) -> Proof:
-    """Write the release of a streamed file. The recount shows it to be exactly as generalized."""
-    prepared, file_format = generalized.prepared, format_of(out.name)
-    if not isinstance(prepared, CountedTable) or not isinstance(prepared.engine, LargeFile):
-        raise BadInput("A Spark release is written by Spark: call to_frame().write.")
-    if out.resolve() == prepared.engine.path:
-        raise BadInput("That would overwrite the table. Choose another name.")
-    check_exportable(generalized, file_format)
-    digest, unique = prepared.engine.write(prepared.rewrite(generalized), out)
-    return Proof(file_format, digest, replace(generalized.audit, unique_rows_all_columns=unique))

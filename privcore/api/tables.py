@@ -1,19 +1,17 @@
-"""The functions that programs call. The command line is a thin layer over the same steps."""
+"""Read, audit and anonymize a table in one call each."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
-from pathlib import Path
-from typing import Any, Literal, Unpack
+from typing import Literal, Unpack
 
-from privcore.anonymity.backends.counted import CountedTable
 from privcore.anonymity.generalized import GeneralizedTable
-from privcore.anonymity.release.export import Proof, export
 from privcore.anonymity.release.recipe import Recipe
-from privcore.anonymity.risk.audit import DEFAULT_K, Audit
+from privcore.anonymity.risk.audit import DEFAULT_K
 from privcore.anonymity.risk.protection import Diversity, Protection
 from privcore.anonymity.search.global_recoding import search
 from privcore.anonymity.search.lattice import Goal, Metric, Progress
 from privcore.anonymity.search.local_recoding import recode_locally
+from privcore.api.audit import Audit, audit_of
+from privcore.api.release import Release
 from privcore.api.sources import (
     Columns,
     FilePath,
@@ -25,18 +23,18 @@ from privcore.api.sources import (
     prepared_from,
     suggest_roles,
     with_unique_rows,
-    write_large,
 )
 from privcore.errors import BadInput
-from privcore.files.disk import load_bytes, save
-from privcore.present.release_report import release_report
-from privcore.present.verdicts import release_verdict, table_verdict
+from privcore.files.disk import load_bytes
+from privcore.present.anonymity_text import table_verdict
 from privcore.tables.read.reading import ReadOptions, read_bytes
 from privcore.tables.roles.assignment import Roles
 from privcore.tables.table import Table
 from privcore.tables.values.dates import DateOrder
 from privcore.tables.values.numbers import DecimalMark
-from privcore.tables.writing import format_of, read_written
+
+Method = Literal["global", "local"]
+SEARCHES = {"global": search, "local": recode_locally}
 
 
 def read_table(
@@ -49,7 +47,11 @@ def read_table(
     decimal: DecimalMark | None = None,
     date_order: DateOrder | None = None,
 ) -> Table:
-    """Read a CSV, TSV, xlsx, xls or Parquet file as text. What is not given is detected."""
+    """Read a CSV, TSV, xlsx, xls or Parquet file, and give a `Table` of text.
+
+    What is not given is detected. `header_row` counts from 1, and is 0 for no header; `decimal`
+    is "." or ","; `date_order` is "day-first" or "month-first".
+    """
     options = ReadOptions(
         sheet=sheet,
         encoding=encoding,
@@ -61,11 +63,21 @@ def read_table(
     return read_bytes(load_bytes(path), options).table
 
 
-def audit(table: Source, *, k: int = DEFAULT_K, **columns: Unpack[Columns]) -> Audit:
-    """Measure how many people can be picked out. `k` is the target for `rows_at_risk`."""
+def audit(
+    table: Source, *, k: int = DEFAULT_K, population: int | None = None, **columns: Unpack[Columns]
+) -> Audit:
+    """Measure how many people can be picked out, and give an `Audit`.
+
+    `table` is a path, a `Table`, or a pandas or Spark DataFrame. `k` is the target. With the size
+    of the `population` that the table was drawn from, its unique people are estimated too.
+
+    Roles are suggested unless given by the lists `quasi`, `sensitive`, `identifier` and `keep`.
+    `person`, `by_rows`, `confirm_roles`, `hierarchies` and `generalize` (as {"age": "band:20"})
+    are the command's flags.
+    """
     prepared, levels = prepare(table, columns)
     generalized = with_unique_rows(GeneralizedTable(prepared, levels, Protection(k=k)))
-    return replace(generalized.audit, verdict=table_verdict(generalized).sentence)
+    return audit_of(generalized, table_verdict(generalized), population)
 
 
 def anonymize(
@@ -78,25 +90,33 @@ def anonymize(
     c: float = 3.0,
     t: float | None = None,
     metric: Metric = "loss",
-    method: Literal["global", "local"] = "global",
+    method: Method = "global",
     weights: Mapping[str, float] | None = None,
     time_limit: float = Goal.time_limit,
     progress: Progress | None = None,
     **columns: Unpack[Columns],
-) -> "Release":
-    """Find the release that meets the rules and keeps the most. `generalize` pins levels."""
+) -> Release:
+    """Find the `Release` that meets the rules and keeps the most, or raise `Refused`.
+
+    `table` and the columns' keywords are as for `audit`; `generalize` pins levels. Every class has
+    at least `k` people, `l` sensitive values (by `diversity` and `c`) and a distance of at most
+    `t`, with at most the share `suppress` of rows left out. The search minimizes `metric`, with
+    `weights` by column, for up to `time_limit` seconds, and calls `progress` with the share done.
+    """
     protection = Protection(k=k, suppress=suppress, l=l, diversity=diversity, c=c, t=t)
-    if method not in ("global", "local"):
+    if method not in SEARCHES:
         raise BadInput('Choose the method "global" or "local".')
     prepared, pins = prepare(table, columns)
     weights = {prepared.sample.resolve(name): weight for name, weight in (weights or {}).items()}
     goal = Goal(metric=metric, pins=pins, weights=weights, time_limit=time_limit)
-    find = search if method == "global" else recode_locally
-    return Release(find(prepared, protection, goal, progress), goal)
+    return Release(SEARCHES[method](prepared, protection, goal, progress), goal)
 
 
-def apply_recipe(table: Source, recipe: FilePath, *, keep: Iterable[str] = ()) -> "Release":
-    """Give a table the treatment in a recipe file, and audit it afresh."""
+def apply_recipe(table: Source, recipe: FilePath, *, keep: Iterable[str] = ()) -> Release:
+    """Treat a table as the file `recipe` says, and give the `Release`, audited afresh.
+
+    `keep` names withheld columns to release all the same.
+    """
     loaded = Recipe.from_json(load_bytes(recipe))
     opened = open_source(table)
     names = as_names(keep)
@@ -106,70 +126,4 @@ def apply_recipe(table: Source, recipe: FilePath, *, keep: Iterable[str] = ()) -
 
     sample, suggestions = suggest_roles(opened, assign)
     prepared = prepared_from(opened, assign(sample, suggestions), suggestions)
-    return Release(loaded.apply(prepared), loaded.goal(prepared.roles.quasi))
-
-
-class Release:
-    """A table that meets its rules. Made by `anonymize` and `apply_recipe`."""
-
-    def __init__(self, generalized: GeneralizedTable, goal: Goal) -> None:
-        self._generalized = generalized
-        self._goal = goal
-        self._export: Proof | None = None
-        self._name = "Release"
-        self.levels: dict[str, int] | None = generalized.column_levels
-        self.suppressed_rows: int = generalized.suppressed_rows
-        self.loss: float = generalized.loss
-        self.discernibility: int = generalized.discernibility
-        self.proven_optimal: bool = generalized.proven_optimal
-
-    @property
-    def audit(self) -> Audit:
-        """The release's own figures, and its verdict."""
-        self._generalized = with_unique_rows(self._generalized)
-        return replace(self._generalized.audit, verdict=release_verdict(self._generalized).sentence)
-
-    @property
-    def verdict(self) -> str:
-        return self.audit.verdict
-
-    @property
-    def withheld(self) -> Mapping[str, str]:
-        """The columns that were left out unasked, with the reason for each."""
-        return self._generalized.audit.withheld
-
-    def to_dict(self) -> dict[str, Any]:
-        own = ("levels", "suppressed_rows", "loss", "discernibility", "proven_optimal")
-        return {name: getattr(self, name) for name in own} | self.audit.to_dict()
-
-    def to_frame(self) -> Any:
-        """The released rows as text, shuffled: a Spark DataFrame for one, otherwise pandas."""
-        prepared = self._generalized.prepared
-        if isinstance(prepared, CountedTable):
-            if not hasattr(prepared.engine, "rewritten"):
-                raise BadInput("The release is too large to load. Save it to a file instead.")
-            return prepared.engine.rewritten(prepared.rewrite(self._generalized))
-        return Table(
-            tuple(read_written(export(self._generalized, "parquet").data, "parquet"))
-        ).to_pandas()
-
-    def save(self, path: FilePath) -> None:
-        """Write .csv, .xlsx or .parquet, once the bytes have passed their own audit."""
-        self._name = Path(path).name
-        if isinstance(self._generalized.prepared, CountedTable):
-            self._export = write_large(self._generalized, Path(path))
-            unique = self._export.audit.unique_rows_all_columns
-            self._generalized = replace(self._generalized, counted_unique=unique)
-        else:
-            self._export = written = export(self._generalized, format_of(self._name))
-            save(path, written.data)
-
-    def save_report(self, path: FilePath) -> None:
-        """Write the HTML report, on the file that was saved last."""
-        if not self._export and isinstance(self._generalized.prepared, CountedTable):
-            raise BadInput("The report describes a saved file. Save the release first.")
-        written = self._export or export(self._generalized, "csv")
-        save(path, release_report(self._generalized, written, self._name).encode())
-
-    def save_recipe(self, path: FilePath) -> None:
-        save(path, Recipe.of(self._generalized, self._goal).to_json().encode())
+    return Release(loaded.apply(prepared), loaded.goal(prepared.roles.quasi), by_recipe=True)

@@ -5,13 +5,12 @@ import getpass
 import sys
 from dataclasses import asdict
 
+from privcore.api.types import ACCOUNT_ROLES
+from privcore.api.workspace_session import WorkspaceSession
 from privcore.cli import options
-from privcore.cli.output import Commands, say, say_json, say_pairs
-from privcore.dp.budget import Epsilon
+from privcore.cli.output import Commands, say, say_json, say_pairs, show
 from privcore.errors import BadInput
 from privcore.present import audit_log
-from privcore.workspace.accounts import ACCOUNT_ROLES
-from privcore.workspace.workspace import Workspace
 
 
 def register(commands: Commands) -> None:
@@ -55,54 +54,52 @@ def _password(args: argparse.Namespace) -> str:
 
 
 def _list(_: argparse.Namespace) -> None:
-    say_pairs((account.name, account.role) for account in Workspace().accounts())
+    say_pairs(
+        (account.name, account.role)
+        for account in WorkspaceSession.of_command().oversight.accounts()
+    )
 
 
 def _add(args: argparse.Namespace) -> None:
-    Workspace().add_account(args.name, args.role, _password(args))
+    WorkspaceSession.of_command().oversight.add_account(args.name, args.role, _password(args))
     say(f"Added {args.name} as {args.role}. Every page now asks for sign-in.")
 
 
 def _change(args: argparse.Namespace) -> None:
     password = _password(args) if args.password_stdin or not args.role else None
-    Workspace().change_account(args.name, role=args.role, password=password)
+    WorkspaceSession.of_command().oversight.change_account(
+        args.name, role=args.role, password=password
+    )
     say(f"Changed {args.name}.")
 
 
 def _remove(args: argparse.Namespace) -> None:
-    workspace = Workspace()
-    workspace.remove_account(args.name)
-    say(f"Removed {args.name}.{'' if workspace.has_accounts() else ' Sign-in is now off.'}")
+    workspace = WorkspaceSession.of_command()
+    workspace.oversight.remove_account(args.name)
+    say(f"Removed {args.name}.{'' if workspace.gate.has_accounts() else ' Sign-in is now off.'}")
 
 
 def _grant(args: argparse.Namespace) -> None:
-    workspace = Workspace()
-    share = None if args.share is None else Epsilon.parse(args.share, "The share")
-    workspace.grant(workspace.dataset(args.dataset).name, args.name, share)
+    WorkspaceSession.of_command().grant(args.dataset, args.name, args.share)
     say(f"{args.name} may now ask {args.dataset}.")
 
 
 def _revoke(args: argparse.Namespace) -> None:
-    Workspace().revoke(args.dataset, args.name)
+    WorkspaceSession.of_command().oversight.revoke(args.dataset, args.name)
     say(f"{args.name} may no longer ask {args.dataset}.")
 
 
 def _log(args: argparse.Namespace) -> int:
     if args.action is None:
-        entries = Workspace().log()
+        entries = WorkspaceSession.of_command().log()
         if args.json:
             say_json([asdict(entry) for entry in entries])
         for row in () if args.json else audit_log.log_table(entries).to_numpy():
             say("  ".join(" ".join(str(cell).split()) for cell in row[:-1] if cell))
         return 0
-    checked = Workspace().verify_log(args.head)
-    verdict = audit_log.log_verdict(checked, against_head=args.head is not None)
-    if args.json:
-        say_json(asdict(checked))
+    checked = WorkspaceSession.of_command().verify_log(args.head)
+    if args.action == "head" and checked.head and not args.json:
+        say(checked.head)
     else:
-        say(
-            checked.head
-            if args.action == "head" and checked.head
-            else f"{verdict.sentence} {verdict.detail}"
-        )
+        show(checked, args)
     return int(bool(checked.problem))

@@ -2,19 +2,17 @@
 
 import argparse
 
+from privcore.api.compliance import check_table
+from privcore.api.policies import analyze_policy
 from privcore.cli import options
-from privcore.cli.output import Commands, say, say_json
-from privcore.cli.policies import read_policy
-from privcore.compliance import rulings as compliance
-from privcore.policy.ontology.terms import Label, lexicon
-from privcore.present import compliance_text
-from privcore.tables.roles.suggestions import suggest
+from privcore.cli.output import Commands, show, tell_each
 
 
 def register(commands: Commands) -> None:
     check = commands.add_parser("check", help="hold a table against a privacy policy")
     options.add_table(check)
     check.add_argument("--policy", required=True, metavar="FILE")
+    check.add_argument("--policy-encoding", metavar="NAME", help="detected unless given")
     check.add_argument(
         "--recipient", required=True, metavar="TERM", help="as advertiser, or public"
     )
@@ -30,32 +28,16 @@ def register(commands: Commands) -> None:
 
 
 def _check(args: argparse.Namespace) -> int:
-    table, analysis = options.read(args), read_policy(args.policy)
-    suggestions = suggest(table)
-    terms = {c.name: compliance.term_for(c, suggestions[c.name], analysis) for c in table.columns}
-    for name, typed in options.assignments(args.map, "lat=location", table.names).items():
-        terms[table.resolve(name)] = lexicon(Label.DATA).term(typed).name
-    dropped = set(map(table.resolve, options.split(args.identifier, table.names)))
-    kept = {
-        name: term
-        for name, term in terms.items()
-        if name not in dropped and table[name].values != ("*",)
-    }
-    recipient = compliance.recipient_term(args.recipient, analysis)
-    rulings = compliance.check(kept, analysis, recipient)
-    conflicts = [ruling.to_dict() for ruling in rulings.having("denied")]
-    if args.json:
-        say_json(
-            {
-                "recipient": recipient,
-                "conflicts": conflicts,
-                "columns": [r.to_dict() for r in rulings.columns],
-                "not_checked": [sentence.quoted for sentence in rulings.unread],
-            }
-        )
-    else:
-        verdict = compliance_text.compliance_verdict(rulings, args.recipient)
-        say(f"{verdict.sentence}\n{verdict.detail}\n")
-        for column, ruling, path, sentence in compliance_text.rulings_table(rulings).to_numpy():
-            say(f"  {column} ({path}): {ruling}. {sentence}")
-    return int(args.strict and bool(conflicts))
+    table = options.read(args)
+    policy = analyze_policy(options.TypedPath(args.policy), encoding=args.policy_encoding)
+    notes = (note.replace("--encoding", "--policy-encoding") for note in policy.notes)
+    tell_each(f"Note on {args.policy}", notes)
+    check = check_table(
+        table,
+        policy,
+        recipient=args.recipient,
+        identifier=options.split(args.identifier, table.names),
+        map=options.assignments(args.map, "lat=location", table.names),
+    )
+    show(check, args)
+    return int(args.strict and bool(check.conflicts))

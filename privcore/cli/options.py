@@ -1,23 +1,28 @@
 """Flags that several commands share: how to read a table, and its columns' roles."""
 
 import argparse
-import os
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import fields
+from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 
-from privcore.anonymity.backends.large_file import LargeFile
-from privcore.api.sources import Columns, open_file
-from privcore.cli.output import Commands, ProgressLines, tell
+from privcore.api.sources import Columns, Source, open_file
+from privcore.api.tables import read_table
+from privcore.api.types import SEPARATORS, ReadOptions, Table
+from privcore.api.workspace_session import WorkspaceSession
+from privcore.cli.output import Commands, ProgressLines, tell, tell_each
 from privcore.errors import BadInput
-from privcore.files.disk import load_bytes
 from privcore.formatting import split_items
-from privcore.tables.read.delimited import SEPARATORS
-from privcore.tables.read.reading import ReadOptions, read_bytes
-from privcore.tables.table import Table
-from privcore.workspace.store import Store
-from privcore.workspace.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class TypedPath:
+    """A path that stays as it was typed, for output. `Path` would drop a leading "./"."""
+
+    typed: str
+
+    def __fspath__(self) -> str:
+        return self.typed
 
 
 def add_named_actions(
@@ -51,17 +56,13 @@ def _read_options(args: argparse.Namespace) -> ReadOptions:
     return ReadOptions(**{field.name: getattr(args, field.name) for field in fields(ReadOptions)})
 
 
-def noted(table: Table) -> Table:
-    for note in table.notes:
-        tell(f"Note: {note}")
+def read(args: argparse.Namespace) -> Table:
+    table = read_table(args.table, **asdict(_read_options(args)))
+    tell_each("Note", table.notes)
     return table
 
 
-def read(args: argparse.Namespace) -> Table:
-    return noted(read_bytes(load_bytes(args.table), _read_options(args)).table)
-
-
-def read_or_stream(args: argparse.Namespace) -> tuple[Table | LargeFile, Table]:
+def read_or_stream(args: argparse.Namespace) -> tuple[Source, Table]:
     """The table or the streamed file, and its first rows."""
     opened = open_file(
         args.table, _read_options(args), ProgressLines("Streaming"), stream=args.stream
@@ -71,16 +72,12 @@ def read_or_stream(args: argparse.Namespace) -> tuple[Table | LargeFile, Table]:
 
 def recording(action: str, args: argparse.Namespace) -> AbstractContextManager[None]:
     """Log work on a table. Where no workspace can be made, as in some CI jobs, only say so."""
-    store = Store()
-    try:
-        Workspace(store).has_accounts()
-    except BadInput as error:
-        if os.path.exists(store.path):  # noqa: PTH110 (Path.exists raises without permission)
-            raise
-        tell(f"Warning: this is not logged. {error}")
+    workspace = WorkspaceSession.of_command()
+    if reason := workspace.cannot_be_made():
+        tell(f"Warning: this is not logged. {reason}")
         return nullcontext()
     names = (Path(path).name for path in (args.table, vars(args).get("out")) if path)
-    return Workspace(store).recording(action, " → ".join(names))
+    return workspace.gate.recording(action, " → ".join(names))
 
 
 def add_roles(parser: argparse.ArgumentParser) -> None:

@@ -5,7 +5,12 @@ import json
 import re
 import sys
 from collections.abc import Iterable
-from typing import TypeAlias
+from typing import Any, Protocol, TypeAlias
+
+import pandas as pd
+
+from privcore.formatting import aligned
+from privcore.present.privacy_text import as_csv
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
@@ -21,18 +26,33 @@ def tell(text: str) -> None:
     print(_CONTROL.sub("?", text), file=sys.stderr)
 
 
+def tell_each(kind: str, messages: Iterable[str]) -> None:
+    for message in messages:
+        tell(f"{kind}: {message}")
+
+
 def say_json(document: object) -> None:
     print(json.dumps(document), flush=True)
 
 
-def say_csv(data: bytes) -> None:
-    say(data.decode("utf-8-sig").replace("\r\n", "\n").rstrip("\n"))
+class Result(Protocol):
+    def to_dict(self) -> dict[str, Any]: ...
+
+
+def show(result: Result, args: argparse.Namespace, **more: object) -> None:
+    """Print a result as the flag --json asks. `more` are further JSON keys."""
+    if args.json:
+        say_json(result.to_dict() | more)
+    else:
+        say(str(result))
+
+
+def say_csv(frame: pd.DataFrame) -> None:
+    say(as_csv(frame).decode("utf-8-sig").replace("\r\n", "\n").rstrip("\n"))
 
 
 def say_pairs(pairs: Iterable[tuple[str, str]]) -> None:
-    pairs = list(pairs)
-    width = max((len(name) for name, _ in pairs), default=0)
-    say("".join(f"\n  {name:<{width}}  {value}" for name, value in pairs))
+    say(aligned(pairs))
 
 
 class ProgressLines:

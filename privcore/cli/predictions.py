@@ -1,18 +1,11 @@
 """`privcore train` and `privcore predict`."""
 
 import argparse
-from pathlib import Path
 
+from privcore.api.release_files import check_outputs
+from privcore.api.workspace_session import WorkspaceSession
 from privcore.cli import options
-from privcore.cli.output import Commands, say, say_csv, say_json, tell
-from privcore.dp.budget import Epsilon
-from privcore.errors import BadInput
-from privcore.files.disk import save
-from privcore.present import privacy_text
-from privcore.tables.read.header import name_columns
-from privcore.tables.table import Table
-from privcore.tables.writing import format_of, write_table
-from privcore.workspace.workspace import Workspace
+from privcore.cli.output import Commands, say, say_csv, say_json, tell_each
 
 
 def register(commands: Commands) -> None:
@@ -36,31 +29,28 @@ def register(commands: Commands) -> None:
 
 
 def _train(args: argparse.Namespace) -> None:
-    workspace, epsilon = Workspace(), Epsilon.parse(args.epsilon)
-    further = None if args.accuracy is None else Epsilon.parse(args.accuracy)
-    schema = workspace.dataset(args.name).schema
-    target = schema.resolve(args.target)
-    features = options.split(args.features, schema.columns) or [
-        n for n in schema.declared if n != target
-    ]
-    model = workspace.train(args.name, target, features, epsilon)
-    if further:
-        model = workspace.measure_accuracy(args.name, target, further)
-    say(privacy_text.about_model(model))
+    workspace = WorkspaceSession.of_command()
+    dataset = workspace.declared().get(args.name)
+    features = options.split(args.features, dataset.schema.columns if dataset else ())
+    classifier = workspace.train(
+        args.name,
+        args.target,
+        epsilon=args.epsilon,
+        features=features or None,
+        accuracy=args.accuracy,
+    )
+    say(str(classifier))
 
 
 def _predict(args: argparse.Namespace) -> None:
-    if args.out and Path(args.out).resolve() == Path(args.table).resolve():
-        raise BadInput("--out would overwrite the table. Choose another name.")
-    file_format, table = format_of(args.out or ".csv"), options.read(args)
-    predicted = Workspace().predict(args.name, table, args.target)
-    if doubtful := int(predicted["not used"].filled.sum()):
-        tell(f"Warning: {doubtful:,} of the rows have values that the classifier could not use.")
-    both = Table(name_columns((*table.columns, *predicted.columns), []))
     if args.out:
-        save(args.out, write_table(both, file_format))
+        check_outputs([args.table], args.out)
+    table = options.read(args)
+    predicted = WorkspaceSession.of_command().predict(args.name, table, target=args.target)
+    tell_each("Warning", predicted.warnings)
+    if args.out:
+        predicted.save(args.out)
     if args.json:
-        chances = [float(chance) for chance in predicted["confidence"].cells()]
-        say_json({"predictions": predicted["prediction"].cells(), "confidence": chances})
+        say_json(predicted.to_dict())
     elif not args.out:
-        say_csv(write_table(both, "csv"))
+        say_csv(predicted.to_frame())

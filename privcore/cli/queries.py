@@ -2,15 +2,10 @@
 
 import argparse
 
+from privcore.api.types import STATISTICS
+from privcore.api.workspace_session import WorkspaceSession
 from privcore.cli import options
-from privcore.cli.output import Commands, say, say_csv, say_json, say_pairs, tell
-from privcore.dp.budget import Budget, Epsilon
-from privcore.dp.declaring import cautions, declare
-from privcore.dp.question import STATISTICS, Filter, Question
-from privcore.dp.schema import matching_key
-from privcore.errors import BadInput
-from privcore.present import privacy_text
-from privcore.workspace.workspace import Workspace
+from privcore.cli.output import Commands, say, say_csv, say_json, say_pairs, show, tell, tell_each
 
 
 def register(commands: Commands) -> None:
@@ -53,111 +48,55 @@ def register(commands: Commands) -> None:
         parser.add_argument("--json", action="store_true", help="print for programs")
 
 
-def _amounts(budget: Budget) -> dict[str, float]:
-    return {
-        "budget": float(budget.total),
-        "spent": float(budget.spent),
-        "remaining": float(budget.remaining),
-    }
-
-
 def _add(args: argparse.Namespace) -> None:
-    total, table = Epsilon.parse(args.budget, "The budget"), options.read(args)
-    categories = options.assignments(args.categories, "sex=Male,Female", table.names)
-    schema = declare(
+    table = options.read(args)
+    dataset = WorkspaceSession.of_command().add_dataset(
+        args.name,
         table,
+        budget=args.budget,
         bounds=options.assignments(args.bounds, "age=17:90", table.names),
-        categories={name: options.split([values]) for name, values in categories.items()},
+        categories=options.assignments(args.categories, "sex=Male,Female", table.names),
         bins=options.assignments(args.bins, "age=10", table.names),
         person=args.person,
         max_rows=args.max_rows,
+        other_people=args.other_people,
     )
-    added = Workspace().add_dataset(args.name, table, schema, total, other_people=args.other_people)
-    for caution in cautions(table, schema):
-        tell(f"Warning: {caution}")
-    (tell if args.json else say)(
-        f"{privacy_text.added(added)} {privacy_text.protected_unit(schema)}"
-    )
+    tell_each("Warning", dataset.warnings)
     if args.json:
-        say_json(
-            {"name": args.name, "version": added.dataset.version} | _amounts(added.dataset.budget)
-        )
+        tell(str(dataset))
+    show(dataset, args)
 
 
 def _list(args: argparse.Namespace) -> None:
-    datasets = Workspace().datasets()
+    datasets = WorkspaceSession.of_command().datasets()
     if args.json:
-        say_json(
-            [
-                {"name": d.name, "version": d.version, "deleted": d.deleted} | _amounts(d.budget)
-                for d in datasets
-            ]
-        )
+        say_json([dataset.to_dict() for dataset in datasets])
     else:
-        say_pairs(
-            (
-                d.name,
-                f"{d.budget.spent} of {d.budget.total} spent{', deleted' if d.deleted else ''}",
-            )
-            for d in datasets
-        )
+        say_pairs((dataset.name, str(dataset)) for dataset in datasets)
 
 
 def _history(args: argparse.Namespace) -> None:
-    say_csv(privacy_text.as_csv(privacy_text.history_table(Workspace().history(args.name))))
+    say_csv(WorkspaceSession.of_command().history(args.name))
 
 
 def _budget(args: argparse.Namespace) -> None:
-    budget = Workspace().set_budget(args.name, Epsilon.parse(args.total, "The budget")).budget
-    say(
-        f"{budget.remaining} of {budget.total} remains. In all, "
-        f"{privacy_text.risk(float(budget.total))}."
-    )
+    say(str(WorkspaceSession.of_command().set_budget(args.name, args.total)))
 
 
 def _delete(args: argparse.Namespace) -> None:
-    Workspace().delete_dataset(args.name)
+    WorkspaceSession.of_command().delete_dataset(args.name)
     say(f'Deleted the rows of "{args.name}". Its spend is remembered.')
 
 
 def _query(args: argparse.Namespace) -> None:
-    epsilon, workspace = Epsilon.parse(args.epsilon), Workspace()
-    if (args.statistic == "quantile") != (args.quantile is not None):
-        raise BadInput("The statistic quantile and the flag --quantile go together. Give both.")
-    schema = workspace.dataset(args.name).schema
-    filters = tuple(Filter.parse(text, schema) for text in args.where or ())
-    for condition in filters:
-        declared = set(map(matching_key, schema.categories.get(condition.column, condition.values)))
-        if condition.operator in ("=", "!=") and not declared.issuperset(
-            map(matching_key, condition.values)
-        ):
-            tell(f"Warning: {condition} names a value that is not a declared category.")
-    question = Question(
-        statistic=args.statistic,
-        epsilon=epsilon,
-        column=args.column,
-        filters=filters,
+    answer = WorkspaceSession.of_command().query(
+        args.name,
+        args.statistic,
+        args.column,
+        epsilon=args.epsilon,
+        where=args.where or (),
         group_by=args.group_by,
-        quantile=0.5 if args.quantile is None else args.quantile,
+        quantile=args.quantile,
     )
-    receipt = workspace.ask(args.name, question)
-    answer, budget = receipt.charge.answer, receipt.budget
-    if args.json:
-        figures = {
-            "answer": answer.nested("value"),
-            "interval": answer.nested("interval"),
-            "note": answer.note,
-        }
-        say_json(figures | {"epsilon": float(epsilon)} | _amounts(budget))
-        return
-    say(f"Noisy {receipt.charge.question}:")
-    say_pairs(
-        (
-            privacy_text.label(e),
-            privacy_text.number(e.value)
-            + (f"  (95%: {privacy_text.interval(e)})" if e.interval else ""),
-        )
-        for e in answer.estimates
-    )
-    cost = f"This cost ε = {epsilon}; {budget.remaining} of {budget.total} remains."
-    say("\n" + f"{answer.note} {cost}".strip())
+    tell_each("Warning", answer.warnings)
+    show(answer, args)

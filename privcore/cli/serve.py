@@ -1,4 +1,4 @@
-"""Serve the dashboard: on this computer alone, unless there are accounts or it is a demo."""
+"""`privcore` with no command: serve the dashboard."""
 
 import argparse
 import os
@@ -10,10 +10,9 @@ import threading
 import time
 import webbrowser
 
-from privcore.errors import BadInput, Refused
+from privcore.api.serving import prepare_server
+from privcore.errors import BadInput
 from privcore.resources import APP_FOLDER
-from privcore.workspace.network import MODE, OPEN_TO_ALL, is_loopback
-from privcore.workspace.workspace import Workspace
 
 _LOOPBACK = "127.0.0.1"
 _PORTS = range(8501, 8601)
@@ -31,12 +30,8 @@ def register(parser: argparse.ArgumentParser) -> None:
 
 
 def _serve(args: argparse.Namespace) -> int:
-    shared = bool(args.public_name) or not is_loopback(args.address)
-    if shared and not args.demo and not Workspace().has_accounts():
-        raise Refused(OPEN_TO_ALL)
+    names = prepare_server(args.address, args.public_name, demo=args.demo)
     port = _free_port(args.address, args.port)
-    os.environ[MODE] = "demo" if args.demo else "shared" if shared else "local"
-    names = [args.public_name or ("*" if shared else args.address), "localhost", _LOOPBACK]
     command = [
         *(sys.executable, "-P", "-m", "streamlit", "run", str(APP_FOLDER / "app.py")),
         # Flags outrank the user's own Streamlit settings and environment.

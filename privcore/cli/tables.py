@@ -2,20 +2,14 @@
 
 import argparse
 from collections.abc import Callable
-from pathlib import Path
 
-from privcore.anonymity.generalized import GeneralizedTable
-from privcore.anonymity.risk.audit import DEFAULT_K, Audit
-from privcore.anonymity.risk.population import estimate_uniques
-from privcore.anonymity.risk.protection import DIVERSITIES, Protection
-from privcore.anonymity.search.lattice import METRICS, Goal
 from privcore.api import tables
-from privcore.api.sources import prepare, with_unique_rows
+from privcore.api.release import Release
+from privcore.api.release_files import check_outputs
+from privcore.api.types import DEFAULT_K, DIVERSITIES, METRICS, Goal, Protection
 from privcore.cli import options
-from privcore.cli.output import Commands, ProgressLines, say, say_json, say_pairs, tell
+from privcore.cli.output import Commands, ProgressLines, show, tell, tell_each
 from privcore.errors import BadInput
-from privcore.present import verdicts
-from privcore.tables.writing import format_of
 
 
 def register(commands: Commands) -> None:
@@ -69,32 +63,18 @@ def register(commands: Commands) -> None:
 def _audit(args: argparse.Namespace) -> None:
     with options.recording("audit", args):
         opened, table = options.read_or_stream(args)
-        prepared, levels = prepare(opened, options.columns(args, table))
-        generalized = with_unique_rows(GeneralizedTable(prepared, levels, Protection(k=args.k)))
-    notes, verdict = options.noted(prepared.sample).notes, verdicts.table_verdict(generalized)
-    estimate = (
-        None
-        if args.population is None
-        else estimate_uniques(generalized.classes.sizes, args.population)
-    )
-    if args.json:
-        extra = {"population_uniques": vars(estimate)} if estimate else {}
-        say_json(
-            generalized.audit.to_dict() | {"verdict": verdict.sentence, "notes": notes} | extra
-        )
-        return
-    _say_outcome(generalized, verdict)
-    if estimate:
-        say(f"\n{verdicts.population_summary(estimate)}")
-    _say_risks(generalized.audit)
+        columns = options.columns(args, table)
+        audit = tables.audit(opened, k=args.k, population=args.population, **columns)
+    tell_each("Note", audit.notes)
+    show(audit, args, notes=audit.notes)
 
 
 def _anonymize(args: argparse.Namespace) -> None:
-    _check_outputs(args, args.table)
+    check_outputs([args.table], args.out, args.report, args.save_recipe)
     _deliver(args, _search)
 
 
-def _search(args: argparse.Namespace) -> tables.Release:
+def _search(args: argparse.Namespace) -> Release:
     opened, table = options.read_or_stream(args)
     try:
         weights = {
@@ -113,31 +93,16 @@ def _search(args: argparse.Namespace) -> tables.Release:
 
 
 def _apply(args: argparse.Namespace) -> None:
-    _check_outputs(args, args.table, args.recipe)
+    check_outputs([args.table, args.recipe], args.out, args.report, args.save_recipe)
     _deliver(args, _follow_recipe)
 
 
-def _follow_recipe(args: argparse.Namespace) -> tables.Release:
+def _follow_recipe(args: argparse.Namespace) -> Release:
     opened, table = options.read_or_stream(args)
     return tables.apply_recipe(opened, args.recipe, keep=options.split(args.keep, table.names))
 
 
-def _check_outputs(args: argparse.Namespace, *inputs: str) -> None:
-    """Refuse before the search, and before anything is written."""
-    format_of(args.out)
-    taken = {Path(path).resolve() for path in inputs}
-    for path in filter(None, (args.out, args.report, args.save_recipe)):
-        place = Path(path).resolve()
-        if place in taken:
-            raise BadInput(f'Writing "{path}" would overwrite another file of this run. Rename it.')
-        if place.is_dir() or not place.parent.is_dir():
-            raise BadInput(f'Cannot write "{path}". Name a file in a folder that exists.')
-        taken.add(place)
-
-
-def _deliver(
-    args: argparse.Namespace, make: Callable[[argparse.Namespace], tables.Release]
-) -> None:
+def _deliver(args: argparse.Namespace, make: Callable[[argparse.Namespace], Release]) -> None:
     with options.recording("release", args):
         release = make(args)
         release.save(args.out)
@@ -145,36 +110,10 @@ def _deliver(
         release.save_report(args.report)
     if args.save_recipe:
         release.save_recipe(args.save_recipe)
-    generalized = release._generalized
-    notes = options.noted(generalized.prepared.sample).notes
+    tell_each("Note", release.notes)
     for name, reason in release.withheld.items():
         tell(f"Withheld {name}: {reason}")
     if release.withheld:
         tell("To release such a column all the same, name it with --keep.")
     tell(f"Wrote {args.out}.")
-    if args.json:
-        say_json(release.to_dict() | {"notes": notes})
-    else:
-        _say_outcome(generalized, verdicts.release_verdict(generalized))
-        _say_risks(release.audit)
-        say(f"\n{verdicts.search_summary(generalized, by_recipe='recipe' in args)}")
-
-
-def _say_outcome(generalized: GeneralizedTable, verdict: verdicts.Verdict) -> None:
-    prepared, withheld = generalized.prepared, generalized.audit.withheld
-    say(f"{verdict.sentence}\n{verdict.detail}\n{verdicts.uniqueness(generalized.audit)}")
-    say_pairs(verdicts.figures(generalized.audit).items())
-    levels = {name: level for name, level in (generalized.column_levels or {}).items() if level}
-    say_pairs(
-        (
-            name,
-            verdicts.ROLE_NAMES[role].lower()
-            + (f", {prepared.hierarchy(name).levels[levels[name]].name}" if name in levels else "")
-            + (f", withheld. {withheld[name]}" if name in withheld else ""),
-        )
-        for name, role in prepared.roles.by_column.items()
-    )
-
-
-def _say_risks(audit: Audit) -> None:
-    say("".join(f"\n- {risk}" for risk in verdicts.remaining_risks(audit)))
+    show(release, args, notes=release.notes)

@@ -57,6 +57,11 @@ class Ruling:
 class Rulings:
     columns: Sequence[Ruling]
     unread: Sequence[Sentence]  # Denials that could not be read; any of them may cover a column.
+    unread_parts: Sequence[str] = ()
+
+    @property
+    def not_checked(self) -> tuple[str, ...]:
+        return (*self.unread_parts, *(sentence.quoted for sentence in self.unread))
 
     def having(self, status: Status) -> list[Ruling]:
         return [ruling for ruling in self.columns if ruling.status == status]
@@ -116,7 +121,8 @@ def check(terms: Mapping[str, str | None], analysis: Analysis, recipient: str) -
         )
         for column, term in terms.items()
     ]
-    return Rulings(columns, [denial for denial, echo in analysis.unread.items() if not echo])
+    unread = [denial for denial, echo in analysis.unread.items() if not echo]
+    return Rulings(columns, unread, analysis.unread_parts)
 
 
 def _rulings(column: str, term: str, analysis: Analysis, recipient: str) -> Iterator[Ruling]:

@@ -8,9 +8,9 @@ from decimal import Decimal
 import numpy as np
 
 from privcore.dp.rows import NOWHERE, Rows, numbers_in
-from privcore.dp.schema import Bounds, Schema, matching_key, plain
+from privcore.dp.schema import Bounds, Schema, matching_key
 from privcore.errors import BadInput
-from privcore.formatting import listed
+from privcore.formatting import listed, plain
 from privcore.tables.roles.suggestions import repeating, suggest
 from privcore.tables.table import Column, Table
 from privcore.tables.values.kinds import kind_of

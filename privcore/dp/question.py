@@ -53,6 +53,11 @@ class Filter:
     def __str__(self) -> str:
         return f"{self.column} {self.operator} {' or '.join(self.values)}"
 
+    def names_undeclared(self, schema: Schema) -> bool:
+        declared = set(map(matching_key, schema.categories.get(self.column, self.values)))
+        by_value = self.operator in ("=", "!=")
+        return by_value and not declared.issuperset(map(matching_key, self.values))
+
     def keeps(self, column: Column) -> Mask:
         if self.operator in _COMPARISONS:
             kept = _COMPARISONS[self.operator](

@@ -8,17 +8,13 @@ from decimal import Decimal
 from itertools import pairwise
 
 from privcore.errors import BadInput
-from privcore.formatting import listed
+from privcore.formatting import listed, plain
 from privcore.tables.table import resolve_name
 from privcore.tables.values.numbers import parse_number
 
 MOST_STEPS = 10_000
 MOST_CATEGORIES = 1_000
 _MOST_ROWS_A_PERSON = 10_000
-
-
-def plain(number: Decimal) -> str:
-    return f"{number.normalize() + 0:f}"
 
 
 def _number(text: str, about: str) -> Decimal:

@@ -15,7 +15,9 @@ def load_bytes(path: str | os.PathLike[str]) -> bytes:
         with Path(path).open("rb") as file:
             return file.read(MAX_FILE_BYTES + 1)  # A pipe has no size to check beforehand.
     except OSError as error:
-        raise BadInput(f'Cannot read "{path}": {error.strerror}. Check the path.') from None
+        raise BadInput(
+            f'Cannot read "{os.fspath(path)}": {error.strerror}. Check the path.'
+        ) from None
 
 
 def save(path: str | os.PathLike[str], data: bytes) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from importlib import import_module
 from typing import Any
 
 from privcore.errors import BadInput
@@ -18,6 +19,8 @@ from privcore.policy.rules.findings import Finding, Judge
 from privcore.policy.vocabulary import Vocabulary, vocabulary
 
 MAX_CHARACTERS = 2_000_000
+# Each names a folder in extract/ and a file in data/policy.
+LANGUAGES: Mapping[Language, str] = {"en": "english", "zh": "chinese"}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -29,6 +32,7 @@ class Analysis:
     statements: Sequence[Statement]
     own_edges: Sequence[Edge]
     unread: Mapping[Sentence, Sentence | None]  # See `unchecked`.
+    unread_parts: tuple[str, ...] = ()  # A sentence for each part of the file that had no text.
     added: tuple[Edge, ...] = ()
     removed: frozenset[tuple[Label, str, str]] = frozenset()
 
@@ -58,7 +62,8 @@ class Analysis:
         added = tuple(other for other in self.added if other.ends != edge.ends)
         return replace(self, added=added, removed=self.removed | {edge.ends})
 
-    def to_dict(self, findings: Sequence[Finding] | None = None) -> dict[str, Any]:
+    def to_dict(self, shown: Iterable[Finding] = ()) -> dict[str, Any]:
+        marked = set(map(id, shown))
         return {
             "language": self.language,
             "statements": [_statement(statement) for statement in self.statements],
@@ -70,10 +75,12 @@ class Analysis:
                     "negative": f.negative.id,
                     "reason": f.reason,
                     "unsure": f.unsure,
+                    "shown": id(f) in marked,
                 }
-                for f in (self.findings if findings is None else findings)
+                for f in self.findings
             ],
             "warnings": [NO_STATEMENTS] * (not self.statements)
+            + list(self.unread_parts)
             + [f"{UNREAD} {sentence.quoted}" for sentence in self.unread],
         }
 
@@ -102,7 +109,7 @@ def _statement(statement: Statement) -> dict[str, Any]:
 
 
 def words_of(language: Language) -> Vocabulary:
-    return vocabulary("english" if language == "en" else "chinese")
+    return vocabulary(LANGUAGES[language])
 
 
 def read_sentences(text: str) -> tuple[Language, list[Reading]]:
@@ -114,14 +121,12 @@ def read_sentences(text: str) -> tuple[Language, list[Reading]]:
     if not text.strip():
         raise BadInput("The policy is empty. Paste or upload its text.")
     language = detect_language(text)
-    if language == "en":
-        from privcore.policy.extract.english.reader import read  # spaCy takes seconds to import.
-    else:
-        from privcore.policy.extract.chinese.reader import read
-    return language, read(text, split_sentences(text))
+    # Only when needed, as spaCy takes seconds to import.
+    reader = import_module(f"privcore.policy.extract.{LANGUAGES[language]}.reader")
+    return language, reader.read(text, split_sentences(text))
 
 
-def analyze(text: str) -> Analysis:
+def analyze(text: str, unread_parts: tuple[str, ...] = ()) -> Analysis:
     language, readings = read_sentences(text)
     words = words_of(language)
     defined = list(_defined_edges(readings))
@@ -137,6 +142,7 @@ def analyze(text: str) -> Analysis:
         statements,
         list(dict.fromkeys(edges)),
         unchecked(readings, statements, words),
+        unread_parts,
     )
 
 

@@ -9,8 +9,8 @@ from privcore.anonymity.generalized import GeneralizedTable
 from privcore.anonymity.release.utility import SuppressedGroup
 from privcore.anonymity.risk.attacks import Step
 from privcore.present import text
+from privcore.present.anonymity_text import size_buckets
 from privcore.present.style import CAUTION, NEUTRAL, PROTECTED, RISK, TONES, figure
-from privcore.present.verdicts import size_buckets
 
 
 def class_sizes(generalized: GeneralizedTable) -> go.Figure:

@@ -8,8 +8,8 @@ import plotly.graph_objects as go
 
 from privcore.formatting import counted
 from privcore.present.style import CAUTION, PROTECTED, RISK, figure
-from privcore.present.verdicts import Verdict
-from privcore.workspace.audit_log import Entry, Verification
+from privcore.present.verdict import Verdict
+from privcore.workspace.audit_log import LogEntry, Verification
 
 KEEP_THE_HEAD = (
     "To catch a log that was cut short or wholly rewritten, save the chain's head (its latest "
@@ -32,7 +32,7 @@ def log_verdict(checked: Verification, *, against_head: bool) -> Verdict:
     )
 
 
-def log_table(entries: Sequence[Entry]) -> pd.DataFrame:
+def log_table(entries: Sequence[LogEntry]) -> pd.DataFrame:
     header = ["#", "Time (UTC)", "Who", "From", "Action", "Dataset", "Outcome", "Detail", "Hash"]
     table = pd.DataFrame(map(astuple, entries), columns=header).astype(
         dict.fromkeys(header[1:], str)

@@ -4,9 +4,8 @@ import pandas as pd
 
 from privcore.compliance.rulings import STATUSES, Rulings
 from privcore.formatting import counted, listed
-from privcore.present import document
 from privcore.present.policy_text import NOT_CHECKED
-from privcore.present.verdicts import Verdict
+from privcore.present.verdict import Verdict
 
 _STATUS_NAMES = {
     "denied": "Denied",
@@ -29,14 +28,14 @@ def compliance_verdict(rulings: Rulings, recipient: str) -> Verdict:
         f"and {len(unmentioned):,} not mentioned. "
         + f"{counted(len(rulings.unread), 'denial')} in the policy could not be read. "
         * bool(rulings.unread)
-        + _LIMIT
+        + " ".join((*rulings.unread_parts, _LIMIT))
     )
     if denied:
         return Verdict(
             "risk", f"The policy denies giving {listed(denied, 10)} to “{recipient}”.", detail
         )
     return Verdict(
-        "caution" if conditional or unmentioned or rulings.unread else "open",
+        "caution" if conditional or unmentioned or rulings.not_checked else "open",
         f"No denial of giving these columns to “{recipient}” was found.",
         detail,
     )
@@ -53,16 +52,5 @@ def rulings_table(rulings: Rulings) -> pd.DataFrame:
         for status in STATUSES
         for r in rulings.having(status)
     ]
-    rows += [("Any", NOT_CHECKED, "no term", sentence.quoted) for sentence in rulings.unread]
+    rows += [("Any", NOT_CHECKED, "no term", sentence) for sentence in rulings.not_checked]
     return pd.DataFrame(rows, columns=["Column", "Ruling", "Ontology path", "Sentence"])
-
-
-def report_section(rulings: Rulings, policy: str, recipient: str) -> str:
-    table = rulings_table(rulings)
-    return "\n".join(
-        (
-            document.heading(f"Held against the policy: {policy}"),
-            document.verdict(compliance_verdict(rulings, recipient)),
-            document.frame(table),
-        )
-    )

@@ -12,7 +12,7 @@ from privcore.policy.document.sentences import Sentence
 from privcore.policy.extract.clauses import Mention
 from privcore.policy.extract.statements import Statement
 from privcore.policy.rules.findings import KINDS, Finding, Kind
-from privcore.present.verdicts import Verdict
+from privcore.present.verdict import Verdict
 
 KIND_NAMES = {
     "contradiction": "Contradiction",
@@ -87,7 +87,7 @@ def grouped(findings: Iterable[Finding]) -> list[Group]:
 
 def policy_verdict(analysis: Analysis, groups: Sequence[Group]) -> Verdict:
     if not analysis.statements:
-        return Verdict("caution", NO_STATEMENTS)
+        return Verdict("caution", NO_STATEMENTS, " ".join(analysis.unread_parts))
     broken, narrowed, explained = (sum(group.kind == kind for group in groups) for kind in KINDS)
     denials = len({s.sentence for s in analysis.statements if s.negated})
     parts = [
@@ -108,7 +108,7 @@ def policy_verdict(analysis: Analysis, groups: Sequence[Group]) -> Verdict:
         )
     if explained:
         parts.append(f"{counted(explained, 'clash is', 'clashes are')} qualified by the wording.")
-    detail = " ".join(parts)
+    detail = " ".join((*parts, *analysis.unread_parts))
     if broken:
         return Verdict("risk", f"This policy contradicts {broken} of its own denials.", detail)
     if unsure:
@@ -117,6 +117,10 @@ def policy_verdict(analysis: Analysis, groups: Sequence[Group]) -> Verdict:
             f"No plain contradiction was found, but read {counted(unsure, 'clash', 'clashes')} "
             "below.",
             detail,
+        )
+    if analysis.unread_parts:
+        return Verdict(
+            "caution", "No contradiction was found, but part of the file could not be read.", detail
         )
     if analysis.unread:
         return Verdict(
@@ -155,7 +159,9 @@ def other_denials(analysis: Analysis) -> list[Listing]:
 def left_to_read(analysis: Analysis, groups: Sequence[Group]) -> str:
     """For a summary, where a row of zeros must not pass for a clean policy."""
     left = len(analysis.unread) + sum(group.findings[0].unsure for group in groups)
-    return f"Read {counted(left, 'denial')} yourself." if left else ""
+    return " ".join(
+        [f"Read {counted(left, 'denial')} yourself."] * bool(left) + [*analysis.unread_parts]
+    )
 
 
 def written(term: str, mention: Mention | None) -> str:
@@ -222,9 +228,26 @@ def statements_table(statements: Iterable[Statement]) -> pd.DataFrame:
     )
 
 
-def findings_table(findings: Iterable[Finding]) -> pd.DataFrame:
+def findings_table(groups: Iterable[Group]) -> pd.DataFrame:
+    """A row for each pair of sentences that the page shows, in the page's words."""
     rows = (
-        (f.kind, f.rule, f.negative.sentence.quoted, f.positive.sentence.quoted, explain(f))
-        for f in findings
+        (group.title, f.rule, group.denial.quoted, f.positive.sentence.quoted, explain(f))
+        for group in groups
+        for f in group.by_sentence
     )
     return pd.DataFrame(rows, columns=["Kind", "Rule", "Denial", "Statement", "Why"])
+
+
+def review_text(name: str, analysis: Analysis, groups: Sequence[Group]) -> str:
+    verdict = policy_verdict(analysis, groups)
+    lines = [f"{name}: {verdict} {verdict.detail}"]
+    for group in groups:
+        lines.append(f"\n  {group.title}: {group.denial.quoted}")
+        for finding in group.by_sentence:
+            lines += [
+                f"    against: {finding.positive.sentence.quoted}",
+                f"      {explain(finding)}",
+            ]
+    for listing in other_denials(analysis):
+        lines += [f"\n  {listing.title}: {line}" for line in listing.lines]
+    return "\n".join(lines)

@@ -6,17 +6,18 @@ from decimal import ROUND_CEILING, Context
 import numpy as np
 import pandas as pd
 
-from privcore.dp.budget import Epsilon
+from privcore.dp.budget import Budget, Epsilon
 from privcore.dp.question import Estimate
 from privcore.dp.schema import Schema
 from privcore.dp.theory import Mechanism, Noise, suspicion
-from privcore.formatting import counted
+from privcore.formatting import aligned, counted
 from privcore.present.text import value
 from privcore.tables.table import Column, Table
 from privcore.tables.writing import write_table
+from privcore.workspace.classifiers import Model
+from privcore.workspace.datasets import Dataset
 from privcore.workspace.ledger import Charge
-from privcore.workspace.predictions import Model
-from privcore.workspace.workspace import Added
+from privcore.workspace.queries import Added, Receipt
 
 NO_SAFE_EPSILON = "There is no safe ε, only a price."
 
@@ -148,6 +149,24 @@ def added(result: Added) -> str:
         else f'Stored "{dataset.name}". It matches "{result.joined}", so shares its ledger'
     )
     return f"{why} and gets no new budget: {budget.remaining} of {budget.total} remains."
+
+
+def spend(dataset: Dataset) -> str:
+    return f"{dataset.budget.spent} of {dataset.budget.total} spent" + ", deleted" * dataset.deleted
+
+
+def new_budget(budget: Budget) -> str:
+    return f"{budget.remaining} of {budget.total} remains. In all, {risk(float(budget.total))}."
+
+
+def receipt_text(receipt: Receipt) -> str:
+    charge, budget = receipt.charge, receipt.budget
+    figures = aligned(
+        (label(e), number(e.value) + (f"  (95%: {interval(e)})" if e.interval else ""))
+        for e in charge.answer.estimates
+    )
+    cost = f"This cost ε = {charge.epsilon}; {budget.remaining} of {budget.total} remains."
+    return f"Noisy {charge.question}:\n{figures}\n\n" + f"{charge.answer.note} {cost}".strip()
 
 
 def about_model(model: Model) -> str:

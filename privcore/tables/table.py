@@ -140,7 +140,10 @@ class Column:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Table:
-    """Named columns of text, with notes on how they were read."""
+    """Named `columns` of text, with `notes` on how they were read. Made by `read_table`.
+
+    `len` gives its number of rows, and `table[name]` one column.
+    """
 
     columns: tuple[Column, ...]
     notes: tuple[str, ...] = ()
@@ -160,17 +163,21 @@ class Table:
 
     @property
     def names(self) -> tuple[str, ...]:
+        """The columns' names, in order."""
         return tuple(self._by_name)
 
     @property
     def weights(self) -> Ints | None:
+        """How many rows each row stands for, in a table of counts; otherwise None."""
         return self.columns[0].weights if self.columns else None
 
     def resolve(self, name: str) -> str:
+        """The name of the column that a typed name means; case and outer spaces may differ."""
         aliases = {c.alias: c.name for c in self.columns if c.alias and c.alias not in self.names}
         return aliases.get(name) or resolve_name(name, self.names)
 
     def take(self, rows: Ints) -> "Table":
+        """A table of the rows at these positions."""
         return Table(tuple(column.take(rows) for column in self.columns))
 
     def to_pandas(self) -> pd.DataFrame:

@@ -1,32 +1,29 @@
 """The visitor's workspace, and the sign-in gate that stands before every page."""
 
-import os
-
 import streamlit as st
 
-from privcore.errors import PrivcoreError, Refused
+from privcore.api.serving import check_exposure, is_demo
+from privcore.api.types import MemoryStore
+from privcore.api.workspace_session import WorkspaceSession
+from privcore.errors import PrivcoreError
 from privcore.present.text import markdown
 from privcore.ui import widgets
-from privcore.workspace.gate import Caller
-from privcore.workspace.network import MODE, OPEN_TO_ALL, is_loopback
-from privcore.workspace.store import MemoryStore, Store
-from privcore.workspace.workspace import Workspace
 
 
-def is_demo() -> bool:
-    return os.environ.get(MODE) == "demo"
-
-
-def workspace() -> Workspace:
+def workspace() -> WorkspaceSession:
     if is_demo() and "store:demo" not in st.session_state:
         st.session_state["store:demo"] = MemoryStore()
-    store = st.session_state["store:demo"] if is_demo() else Store()
-    return Workspace(store, Caller("page", st.session_state.get("account")))
+    store = st.session_state["store:demo"] if is_demo() else None
+    return WorkspaceSession.of_page(st.session_state.get("account"), store)
+
+
+def may(permission: str) -> bool:
+    return workspace().gate.may(permission)
 
 
 def may_open_paths() -> bool:
     """Only a single user on their own computer may point the server at a file."""
-    return not is_demo() and not workspace().has_accounts()
+    return not is_demo() and not workspace().gate.has_accounts()
 
 
 def gate() -> None:
@@ -34,11 +31,8 @@ def gate() -> None:
     if is_demo():
         st.caption("Demo: this workspace is yours alone, and is gone when you leave or reload.")
         return
-    store = workspace()
-    exposed = os.environ.get(MODE) == "shared" or not is_loopback(st.get_option("server.address"))
-    if exposed and not store.has_accounts():
-        raise Refused(OPEN_TO_ALL)
-    name, role = store.identity()
+    check_exposure(workspace(), st.get_option("server.address"))
+    name, role = workspace().gate.identity()
     # Whatever a visitor had open belongs to the role that they had.
     if st.session_state.get("role", role) != role:
         account = st.session_state.get("account") if role else None
@@ -63,9 +57,7 @@ def _sign_in() -> None:
         password = st.text_input("Password", type="password", autocomplete="current-password")
         if st.form_submit_button("Sign in", type="primary"):
             try:
-                st.session_state["account"] = Workspace(caller=Caller("page")).sign_in(
-                    name, password
-                )
+                st.session_state["account"] = workspace().gate.sign_in(name, password)
             except PrivcoreError as refusal:
                 widgets.problem(refusal)
             else:
@@ -74,17 +66,16 @@ def _sign_in() -> None:
 
 def require(permission: str) -> None:
     """Stop a page that is not for this role, and point to one that is."""
-    store = workspace()
-    if store.may(permission):
+    if may(permission):
         return
     st.title("This page is for another role", anchor=False)
-    if store.may("ask"):
+    if may("ask"):
         widgets.page_link(
             "differential_privacy",
             "Ask questions and get predictions",
             "📊",
             view="Ask real questions",
         )
-    if store.may("read the log"):
+    if may("read the log"):
         widgets.page_link("log", "Read the log and the ledgers", "🧾")
     st.stop()

@@ -10,7 +10,7 @@ import streamlit as st
 from privcore.errors import PrivcoreError
 from privcore.present.glossary import GLOSSARY
 from privcore.present.text import markdown
-from privcore.present.verdicts import Verdict
+from privcore.present.verdict import Verdict
 from privcore.resources import APP_FOLDER
 
 CHART_CONFIG = {"displayModeBar": False}
@@ -23,7 +23,7 @@ def verdict(said: Verdict, *, large: bool = True, beside: str = "") -> None:
         "open": (st.info, ":material/search:"),
         "met": (st.info, ":material/verified_user:"),
     }[said.tone]
-    sentence = markdown(said.sentence)
+    sentence = markdown(said)
     detail = markdown(said.detail) + (f" **{markdown(beside)}**" if beside else "")
     show(f"{f'##### {sentence}' if large else f'**{sentence}**'}\n\n{detail}", icon=icon)
 

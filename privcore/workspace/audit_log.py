@@ -11,18 +11,24 @@ from privcore.workspace.store import now
 
 
 @dataclass(frozen=True)
-class Entry:
+class LogEntry:
+    """One action: `who` took it and from which `source`, at what `time` (UTC), on which `dataset`.
+
+    `outcome` is "done", "refused" or "failed". `detail` names files and columns, never a value.
+    `hash` covers this entry and the one before.
+    """
+
     id: int
     time: str
     who: str
     source: str
     action: str
     dataset: str
-    outcome: str  # done, refused or failed.
+    outcome: str
     detail: str
     hash: str = ""
 
-    def digest(self, previous: str) -> str:
+    def _digest(self, previous: str) -> str:
         fields = json.dumps([previous, *astuple(self)[:-1]], default=repr)
         return hashlib.sha256(fields.encode()).hexdigest()
 
@@ -52,14 +58,14 @@ def append(
         text[:500].encode(errors="replace").decode()
         for text in (who, source, action, dataset, outcome, detail)
     )
-    entry = Entry(max(last[0], _issued(db)) + 1, now(), *texts)
-    signed = replace(entry, hash=entry.digest(last[1]))
+    entry = LogEntry(max(last[0], _issued(db)) + 1, now(), *texts)
+    signed = replace(entry, hash=entry._digest(last[1]))
     db.execute("INSERT INTO audit_log VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", astuple(signed))
 
 
-def entries(db: Connection) -> list[Entry]:
+def entries(db: Connection) -> list[LogEntry]:
     columns = "id, time, who, source, action, dataset, outcome, detail, hash"
-    return [Entry(*row) for row in db.execute(f"SELECT {columns} FROM audit_log ORDER BY id")]
+    return [LogEntry(*row) for row in db.execute(f"SELECT {columns} FROM audit_log ORDER BY id")]
 
 
 def verify(db: Connection, head: str | None = None) -> Verification:
@@ -75,7 +81,7 @@ def verify(db: Connection, head: str | None = None) -> Verification:
     for number, entry in enumerate(chain, 1):
         if entry.id != number:
             return broken(number, "is missing")
-        if entry.hash != entry.digest(previous):
+        if entry.hash != entry._digest(previous):
             return broken(number, "was altered or moved")
         if kept and number == int(kept[1]) and entry.hash != kept[2]:
             return broken(number, "differs from the saved head: it or an earlier one was rewritten")

@@ -29,6 +29,11 @@ class Dataset:
     deleted: bool
     share: Budget | None = None  # The caller's personal part of the budget, if they have one.
 
+    @property
+    def available(self) -> Epsilon:
+        """What the caller may still spend."""
+        return min(own.remaining for own in (self.share, self.budget) if own)
+
 
 _LATEST = """
     SELECT versions.*, total, sample,

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from sqlite3 import Connection
+from typing import Literal
 
 from privcore.dp.budget import Budget, BudgetExceeded
 from privcore.errors import PrivcoreError, Refused
@@ -30,10 +31,13 @@ class NotAllowed(Refused):
 
 @dataclass(frozen=True)
 class Caller:
-    """The command line needs no account: whoever can run it can read the workspace anyway."""
-
-    source: str = "command line"
+    source: Literal["page", "command line", "Python"] = "command line"
     account: Account | None = None
+
+    @property
+    def needs_account(self) -> bool:
+        """Whoever can run a command or a program can read the workspace anyway."""
+        return self.source == "page"
 
 
 @dataclass
@@ -61,9 +65,9 @@ class Operation:
 
 
 class Gate:
-    def __init__(self, store: Store | None = None, caller: Caller | None = None) -> None:
-        self._store = store or Store()
-        self._caller = caller or Caller()
+    def __init__(self, store: Store, caller: Caller) -> None:
+        self._store = store
+        self.caller = caller
 
     def identity(self) -> tuple[str, AccountRole | None]:
         """The caller's name and role as they are now. With no role, they must sign in."""
@@ -78,17 +82,17 @@ class Gate:
             return accounts.exist(db)
 
     def _identify(self, db: Connection) -> tuple[str, AccountRole | None]:
-        signed_in = self._caller.account
+        signed_in = self.caller.account
         if signed_in:
             now = accounts.find(db, signed_in.name)
             same = now and (now.id, now.password) == (signed_in.id, signed_in.password)
             return signed_in.name, now.role if now and same else None
-        if self._caller.source == "command line":
+        if not self.caller.needs_account:
             return f"{_system_user()} (system user)", "steward"
         return ("(not signed in)", None) if accounts.exist(db) else ("(single user)", "steward")
 
     @contextmanager
-    def _operation(
+    def operation(
         self,
         action: str,
         permission: str,
@@ -126,7 +130,7 @@ class Gate:
         audit_log.append(
             operation.db,
             who=operation.who,
-            source=self._caller.source,
+            source=self.caller.source,
             action=action,
             dataset=dataset,
             outcome="refused" if isinstance(failure, Refused) else "failed" if failure else "done",
@@ -157,14 +161,14 @@ class Gate:
     @contextmanager
     def recording(self, action: str, detail: str) -> Iterator[None]:
         """Log work on a table that is not stored. Its result is usable only once this has ended."""
-        with self._operation(action, "see rows", detail=detail, logged=False):
+        with self.operation(action, "see rows", detail=detail, logged=False):
             pass
         try:
             yield  # Outside any transaction, since it may take minutes.
         except PrivcoreError as failure:
-            with self._operation(action, "see rows", detail=detail):
+            with self.operation(action, "see rows", detail=detail):
                 raise failure from None
-        with self._operation(action, "see rows", detail=detail):
+        with self.operation(action, "see rows", detail=detail):
             pass
 
 

@@ -4,17 +4,20 @@ from privcore.dp.budget import Epsilon
 from privcore.errors import BadInput
 from privcore.workspace import accounts, audit_log
 from privcore.workspace.accounts import Account, AccountRole
-from privcore.workspace.audit_log import Entry, Verification
+from privcore.workspace.audit_log import LogEntry, Verification
 from privcore.workspace.gate import Gate, NotAllowed, Operation
 
 
-class Oversight(Gate):
+class Oversight:
+    def __init__(self, gate: Gate) -> None:
+        self._gate = gate
+
     def accounts(self) -> list[Account]:
-        with self._operation("list accounts", "manage", logged=False) as op:
+        with self._gate.operation("list accounts", "manage", logged=False) as op:
             return accounts.every(op.db)
 
     def add_account(self, name: str, role: AccountRole, password: str) -> None:
-        with self._operation("add account", "manage", detail=f"{name}, {role}") as op:
+        with self._gate.operation("add account", "manage", detail=f"{name}, {role}") as op:
             accounts.add(op.db, name, role, password)
             self._keep_a_steward(op)
 
@@ -24,7 +27,7 @@ class Oversight(Gate):
         changes = ", ".join(
             filter(None, (name, role, None if password is None else "new password"))
         )
-        with self._operation("change account", "manage", detail=changes) as op:
+        with self._gate.operation("change account", "manage", detail=changes) as op:
             account = accounts.get(op.db, name)
             accounts.check_role(role or account.role)
             secret = account.password if password is None else accounts.hashed(password)
@@ -35,23 +38,23 @@ class Oversight(Gate):
             self._keep_a_steward(op)
 
     def remove_account(self, name: str) -> None:
-        with self._operation("remove account", "manage", detail=name) as op:
+        with self._gate.operation("remove account", "manage", detail=name) as op:
             op.db.execute("DELETE FROM accounts WHERE id = ?", [accounts.get(op.db, name).id])
             self._keep_a_steward(op)
 
     def _keep_a_steward(self, op: Operation) -> None:
         """A page must neither lock everyone out nor switch sign-in off."""
         stewards = any(account.role == "steward" for account in accounts.every(op.db))
-        if not stewards and self._caller.source != "command line":
+        if not stewards and self._gate.caller.needs_account:
             raise NotAllowed("There must be a steward's account. Add one first.")
 
     def grants(self, dataset: str) -> dict[str, Epsilon | None]:
-        with self._operation("list grants", "manage", dataset, logged=False) as op:
+        with self._gate.operation("list grants", "manage", dataset, logged=False) as op:
             return accounts.grants(op.db, dataset)
 
     def grant(self, dataset: str, analyst: str, share: Epsilon | None = None) -> None:
         detail = f"to {analyst}" + (f", with a share of ε = {share}" if share else "")
-        with self._operation("grant", "manage", dataset, detail=detail) as op:
+        with self._gate.operation("grant", "manage", dataset, detail=detail) as op:
             total, account = op.dataset(dataset).budget.total, accounts.get(op.db, analyst)
             if account.role != "analyst" or (share and share > total):
                 raise BadInput(f"Grant to an analyst, with a share of at most {total}.")
@@ -61,17 +64,17 @@ class Oversight(Gate):
             )
 
     def revoke(self, dataset: str, analyst: str) -> None:
-        with self._operation("revoke", "manage", dataset, detail=f"from {analyst}") as op:
+        with self._gate.operation("revoke", "manage", dataset, detail=f"from {analyst}") as op:
             found = [accounts.get(op.db, analyst).id, dataset]
             if not op.db.execute(
                 "DELETE FROM grants WHERE account = ? AND dataset = ?", found
             ).rowcount:
                 raise BadInput(f'"{dataset}" is not granted to {analyst}. Check both names.')
 
-    def log(self) -> list[Entry]:
-        with self._operation("read the log", "read the log", logged=False) as op:
+    def log(self) -> list[LogEntry]:
+        with self._gate.operation("read the log", "read the log", logged=False) as op:
             return audit_log.entries(op.db)
 
     def verify_log(self, head: str | None = None) -> Verification:
-        with self._operation("read the log", "read the log", logged=False) as op:
+        with self._gate.operation("read the log", "read the log", logged=False) as op:
             return audit_log.verify(op.db, head)

@@ -12,7 +12,7 @@ from platformdirs import user_data_path
 
 from privcore.errors import BadInput
 
-# Entry n takes the schema from version n to n + 1. A released entry is never edited.
+# LogEntry n takes the schema from version n to n + 1. A released entry is never edited.
 MIGRATIONS = (
     """
     CREATE TABLE ledgers (

@@ -11,7 +11,7 @@ from privcore.anonymity.risk.attacks import infer, risk_drivers, riskiest_rows, 
 from privcore.anonymity.risk.population import estimate_uniques
 from privcore.anonymity.risk.protection import Protection
 from privcore.api.sources import prepare
-from privcore.present.verdicts import table_verdict
+from privcore.present.anonymity_text import table_verdict
 from tests.anonymity import naive
 from tests.tables_for_tests import ADULT, SERVICE_RECORDS, frame, needs_reference_data
 
@@ -154,12 +154,12 @@ def test_a_diagnosis_code_is_not_an_amount():
 def test_reaching_k_is_not_called_safe_while_there_is_doubt(table, columns, doubt):
     verdict = table_verdict(outcome_of(table, confirm_roles=True, **columns))
     assert verdict.tone == "caution"
-    assert doubt in verdict.sentence + verdict.detail
+    assert doubt in verdict + verdict.detail
 
 
 def test_the_verdict_names_people_and_columns():
     verdict = table_verdict(outcome_of(SERVICE_RECORDS))
-    assert verdict.sentence == "159 of 200 people can be picked out by age, postcode and sex."
+    assert verdict == "159 of 200 people can be picked out by age, postcode and sex."
     safe = frame(sex="F F", disease="flu hiv")
     assert table_verdict(outcome_of(safe, confirm_roles=True)).tone == "met"
     assert table_verdict(outcome_of(safe)).tone == "caution"

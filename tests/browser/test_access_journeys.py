@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from privcore.dp.budget import Epsilon
-from privcore.workspace.workspace import Workspace
+from privcore.workspace.operations import Operations
 from tests.browser.server import click, download, serving, settle, shows, upload, visitors
 from tests.dp.datasets_for_tests import declared
 
@@ -20,14 +20,14 @@ def sign_in(page, address, name):
 
 
 def test_an_analyst_gets_no_rows_and_an_auditor_sees_what_they_did():
-    workspace = Workspace()
+    workspace = Operations()
     pupils = {"age": [10 + n % 7 for n in range(ROWS)], "sex": "F", "pet": "axolotl"}
     table, schema = declared(pupils, {"age": "5:20"}, {"sex": ["F", "M"]})
-    workspace.add_dataset("pupils", table, schema, Epsilon.parse("2"))
-    workspace.train("pupils", "sex", ["age"], Epsilon.parse("1"))
+    workspace.queries.add_dataset("pupils", table, schema, Epsilon.parse("2"))
+    workspace.classifiers.train("pupils", "sex", ["age"], Epsilon.parse("1"))
     for name, role in (("ann", "analyst"), ("otto", "auditor")):
-        workspace.add_account(name, role, PASSWORD)
-    workspace.grant("pupils", "ann")
+        workspace.oversight.add_account(name, role, PASSWORD)
+    workspace.oversight.grant("pupils", "ann")
     with serving() as address, visitors(address) as visit:
         page, received = visit(), []
         page.on("websocket", lambda socket: socket.on("framereceived", received.append))

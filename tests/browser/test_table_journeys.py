@@ -147,7 +147,7 @@ import sys, weakref
 from pathlib import Path
 from streamlit.web import cli
 from privcore.resources import APP_FOLDER
-from privcore.ui.table_session import TableSession
+from privcore.api.table_session import TableSession
 
 build, mark = TableSession.__init__, Path(sys.argv[-1])
 

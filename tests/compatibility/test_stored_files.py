@@ -7,7 +7,7 @@ import pytest
 
 import privcore
 from privcore.workspace.gate import Caller
-from privcore.workspace.workspace import Workspace
+from privcore.workspace.operations import Operations
 from tests.compatibility.conftest import PASSWORD, RELEASED
 
 HEAD = "10:e3e06fddd05087ac5553739acfb586c0b9dbfefa7c9c2af7b7a8e4cf81f0669d"
@@ -52,7 +52,7 @@ def test_the_ledger_and_its_answers_are_kept(stored, run):
 
 def test_the_rows_are_kept_and_known_again(stored, run):
     table = privcore.read_table("t.csv").to_pandas()
-    rows = Workspace().rows("records").to_pandas()
+    rows = Operations().queries.rows("records").to_pandas()
     assert sorted(rows.to_numpy().tolist()) == sorted(table.to_numpy().tolist())
     table[10:].to_csv("most.csv", index=False)
     for name, path in (("same", "t.csv"), ("alike", "most.csv")):
@@ -67,8 +67,8 @@ def test_the_classifier_predicts(stored, run):
 
 @pytest.mark.parametrize(("name", "share"), [("steward", None), ("analyst", "0.5")])
 def test_accounts_sign_in_with_their_grants(stored, name, share):
-    account = Workspace(caller=Caller("page")).sign_in(name, PASSWORD)
-    granted = Workspace(caller=Caller("page", account)).dataset("records").share
+    account = Operations(caller=Caller("page")).gate.sign_in(name, PASSWORD)
+    granted = Operations(caller=Caller("page", account)).queries.dataset("records").share
     assert (account.role, granted and str(granted.total)) == (name, share)
 
 

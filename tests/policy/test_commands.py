@@ -7,8 +7,8 @@ from privcore.policy.analysis import analyze
 from privcore.policy.document.reading import read_document
 from privcore.policy.extract.english import model, pipeline
 from privcore.present.compliance_text import compliance_verdict, rulings_table
-from privcore.present.policy_report import policy_report
 from privcore.present.policy_text import grouped, left_to_read
+from privcore.present.reports import policy_report
 from privcore.resources import SAMPLES
 from tests.policy.reading import stated
 from tests.tables_for_tests import SCHOOL_REGISTER

@@ -1,6 +1,7 @@
 import pandas as pd
 
-from privcore.workspace.workspace import SAMPLE, Workspace
+from privcore.workspace.operations import Operations
+from privcore.workspace.queries import SAMPLE
 from tests.ui.dashboard import figures, go, labelled, said, start
 from tests.workspace.conftest import PUPILS, add
 
@@ -31,12 +32,12 @@ def test_pitfall_11_reruns_change_neither_answer_nor_spend():
     labelled(app.number_input, "ε to spend").set_value(0.5)
     assert figures(asking(app)) == figures(asking()) == answer != {}
     assert "free to read again" in said(asking())
-    assert str(Workspace().dataset(SAMPLE).budget.spent) == "0.1"
+    assert str(Operations().queries.dataset(SAMPLE).budget.spent) == "0.1"
 
 
 def test_pitfalls_4_and_13_before_paying_two_tables_look_the_same():
     def page(frame):
-        add(Workspace(), frame=frame)
+        add(Operations(), frame=frame)
         app = asking(dataset="pupils")
         labelled(app.selectbox, "Statistic").select("sum")
         labelled(app.multiselect, "Only rows").set_value(["sex", "age"])
@@ -59,4 +60,4 @@ def test_prefilled_declarations_must_be_confirmed():
     labelled(app.checkbox, "These bounds").check()
     labelled(storing(app).button, "Store").click()
     assert "with a budget of ε = 1" in said(storing(app))
-    assert Workspace().dataset("service_records").schema.labels("sex") == ("F", "M")
+    assert Operations().queries.dataset("service_records").schema.labels("sex") == ("F", "M")

@@ -1,7 +1,6 @@
 import pytest
 
 from privcore import anonymize, audit
-from privcore.anonymity.release.recipe import Recipe
 from privcore.present.text import markdown, plotly
 from privcore.tables.words.lexicon import Role
 from tests.tables_for_tests import FAULTS, SERVICE_RECORDS
@@ -151,5 +150,5 @@ def test_choices_survive_another_date_order():
 def test_a_recipe_is_said_to_be_applied(tmp_path):
     anonymize(SERVICE_RECORDS, k=5, suppress=0.05).save_recipe(tmp_path / "r.json")
     app = go(start(), "anonymity")
-    app.session_state["table"].follow(Recipe.from_json((tmp_path / "r.json").read_bytes()))
+    app.session_state["table"].follow((tmp_path / "r.json").read_bytes())
     assert ("The recipe was applied" in said(app.run()), "Best found" in said(app)) == (True, False)

@@ -1,7 +1,7 @@
 import pytest
 
 from privcore.dp.budget import Epsilon
-from privcore.workspace.workspace import Workspace
+from privcore.workspace.operations import Operations
 from tests.dp.datasets_for_tests import declared
 
 PUPILS = {
@@ -13,11 +13,11 @@ PUPILS = {
 
 def add(workspace, name="pupils", frame=PUPILS, budget="1", **more):
     table, schema = declared(frame, {"age": "5:20"}, {"sex": ["F", "M"]})
-    return workspace.add_dataset(name, table, schema, Epsilon.parse(budget), **more)
+    return workspace.queries.add_dataset(name, table, schema, Epsilon.parse(budget), **more)
 
 
 @pytest.fixture
 def workspace():
-    workspace = Workspace()
+    workspace = Operations()
     add(workspace)
     return workspace

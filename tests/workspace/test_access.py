@@ -1,4 +1,3 @@
-import inspect
 import io
 import json
 import random
@@ -18,7 +17,8 @@ from privcore.dp.declaring import declare
 from privcore.dp.question import Question
 from privcore.workspace import store
 from privcore.workspace.gate import Caller, NotAllowed
-from privcore.workspace.workspace import SAMPLE, Workspace
+from privcore.workspace.operations import Operations
+from privcore.workspace.queries import SAMPLE
 from tests.dp.datasets_for_tests import declared, question
 from tests.tables_for_tests import ADULT, SERVICE_RECORDS, needs_reference_data
 from tests.workspace.conftest import add
@@ -34,59 +34,60 @@ def quick_hashes(monkeypatch):
 
 
 def signed_in(name):
-    return Workspace(
-        caller=Caller("page", Workspace(caller=Caller("page")).sign_in(name, PASSWORD))
+    return Operations(
+        caller=Caller("page", Operations(caller=Caller("page")).gate.sign_in(name, PASSWORD))
     )
 
 
 @pytest.fixture
 def office(workspace):
     for name in ("steward", "analyst", "auditor"):
-        workspace.add_account(name, name, PASSWORD)
-    workspace.add_account("stranger", "analyst", PASSWORD)
-    workspace.grant(workspace.dataset("pupils").name, "analyst", Epsilon.parse("0.2"))
-    workspace.train("pupils", "sex", ["age"], TENTH)
+        workspace.oversight.add_account(name, name, PASSWORD)
+    workspace.oversight.add_account("stranger", "analyst", PASSWORD)
+    workspace.oversight.grant(
+        workspace.queries.dataset("pupils").name, "analyst", Epsilon.parse("0.2")
+    )
+    workspace.classifiers.train("pupils", "sex", ["age"], TENTH)
     return workspace
 
 
 def record(workspace):
-    with workspace.recording("release", "x.csv"):
+    with workspace.gate.recording("release", "x.csv"):
         pass
 
 
 STEWARD, ASKERS, READERS = {"steward"}, {"steward", "analyst"}, {"steward", "auditor"}
 OPERATIONS = {
-    "datasets": (lambda w: w.datasets(), ASKERS | {"auditor", "stranger"}),
-    "dataset": (lambda w: w.dataset("pupils"), ASKERS | READERS),
-    "history": (lambda w: w.history("pupils"), ASKERS | READERS),
-    "ask": (lambda w: w.ask("pupils", COUNT), ASKERS),
-    "earlier_answer": (lambda w: w.earlier_answer("pupils", COUNT), ASKERS),
-    "models": (lambda w: w.models("pupils"), ASKERS),
-    "predict": (lambda w: w.predict("pupils", declared({"age": [9]})[0]), ASKERS),
-    "log": (lambda w: w.log(), READERS),
-    "verify_log": (lambda w: w.verify_log(), READERS),
-    "rows": (lambda w: w.rows("pupils"), STEWARD),
+    "datasets": (lambda w: w.queries.datasets(), ASKERS | {"auditor", "stranger"}),
+    "dataset": (lambda w: w.queries.dataset("pupils"), ASKERS | READERS),
+    "history": (lambda w: w.queries.history("pupils"), ASKERS | READERS),
+    "ask": (lambda w: w.queries.ask("pupils", COUNT), ASKERS),
+    "earlier_answer": (lambda w: w.queries.earlier_answer("pupils", COUNT), ASKERS),
+    "models": (lambda w: w.classifiers.models("pupils"), ASKERS),
+    "predict": (lambda w: w.classifiers.predict("pupils", declared({"age": [9]})[0]), ASKERS),
+    "log": (lambda w: w.oversight.log(), READERS),
+    "verify_log": (lambda w: w.oversight.verify_log(), READERS),
+    "rows": (lambda w: w.queries.rows("pupils"), STEWARD),
     "recording": (record, STEWARD),
     "add_dataset": (add, STEWARD),
-    "delete_dataset": (lambda w: w.delete_dataset("pupils"), STEWARD),
-    "set_budget": (lambda w: w.set_budget("pupils", Epsilon.parse("9")), STEWARD),
-    "reset_budget": (lambda w: w.reset_budget(SAMPLE), STEWARD),
-    "train": (lambda w: w.train("pupils", "age", ["sex"], TENTH), STEWARD),
-    "measure_accuracy": (lambda w: w.measure_accuracy("pupils", "sex", TENTH), STEWARD),
-    "accounts": (lambda w: w.accounts(), STEWARD),
-    "add_account": (lambda w: w.add_account("new", "steward", PASSWORD), STEWARD),
-    "change_account": (lambda w: w.change_account("analyst", role="steward"), STEWARD),
-    "remove_account": (lambda w: w.remove_account("auditor"), STEWARD),
-    "grants": (lambda w: w.grants("pupils"), STEWARD),
-    "grant": (lambda w: w.grant("pupils", "stranger"), STEWARD),
-    "revoke": (lambda w: w.revoke("pupils", "analyst"), STEWARD),
+    "delete_dataset": (lambda w: w.queries.delete_dataset("pupils"), STEWARD),
+    "set_budget": (lambda w: w.queries.set_budget("pupils", Epsilon.parse("9")), STEWARD),
+    "reset_budget": (lambda w: w.queries.reset_budget(SAMPLE), STEWARD),
+    "train": (lambda w: w.classifiers.train("pupils", "age", ["sex"], TENTH), STEWARD),
+    "measure_accuracy": (lambda w: w.classifiers.measure_accuracy("pupils", "sex", TENTH), STEWARD),
+    "accounts": (lambda w: w.oversight.accounts(), STEWARD),
+    "add_account": (lambda w: w.oversight.add_account("new", "steward", PASSWORD), STEWARD),
+    "change_account": (lambda w: w.oversight.change_account("analyst", role="steward"), STEWARD),
+    "remove_account": (lambda w: w.oversight.remove_account("auditor"), STEWARD),
+    "grants": (lambda w: w.oversight.grants("pupils"), STEWARD),
+    "grant": (lambda w: w.oversight.grant("pupils", "stranger"), STEWARD),
+    "revoke": (lambda w: w.oversight.revoke("pupils", "analyst"), STEWARD),
 }
 
 
 def test_the_table_covers_every_operation():
-    public = {
-        name for name, _ in inspect.getmembers(Workspace, inspect.isfunction) if name[0] != "_"
-    }
+    parts = map(type, vars(Operations()).values())
+    public = {name for part in parts for name in vars(part) if name[0] != "_"} - {"operation"}
     assert public - set(OPERATIONS) == {"sign_in", "identity", "may", "has_accounts"}
 
 
@@ -94,72 +95,76 @@ def test_the_table_covers_every_operation():
 @pytest.mark.parametrize("operation", OPERATIONS)
 def test_every_role_against_every_operation(office, operation, who):
     act, allowed = OPERATIONS[operation]
-    caller = signed_in(who) if who else Workspace(caller=Caller("page"))
-    before = len(office.log())
+    caller = signed_in(who) if who else Operations(caller=Caller("page"))
+    before = len(office.oversight.log())
     if who in allowed:
         act(caller)
-        assert [entry.outcome for entry in office.log()[before:]] in ([], ["done"])
+        assert [entry.outcome for entry in office.oversight.log()[before:]] in ([], ["done"])
     else:
         with pytest.raises(NotAllowed):
             act(caller)
-        assert [(e.who, e.outcome) for e in office.log()[before:]] == [
+        assert [(e.who, e.outcome) for e in office.oversight.log()[before:]] == [
             (who or "(not signed in)", "refused")
         ]
 
 
 def test_what_each_role_gets_to_see(office):
     analyst = signed_in("analyst")
-    analyst.ask(
-        "pupils", question(office.dataset("pupils").schema, epsilon="0.1", where=["score=1495"])
+    analyst.queries.ask(
+        "pupils",
+        question(office.queries.dataset("pupils").schema, epsilon="0.1", where=["score=1495"]),
     )
-    assert ([d.name for d in analyst.datasets()], signed_in("stranger").datasets()) == (
+    assert (
+        [d.name for d in analyst.queries.datasets()],
+        signed_in("stranger").queries.datasets(),
+    ) == (
         ["pupils"],
         [],
     )
-    assert [charge.who for charge in analyst.history("pupils")] == ["analyst"]
-    assert [c.answer.estimates for c in signed_in("auditor").history("pupils")] == [(), ()]
-    assert "1495" not in "".join(entry.detail for entry in office.log())
+    assert [charge.who for charge in analyst.queries.history("pupils")] == ["analyst"]
+    assert [c.answer.estimates for c in signed_in("auditor").queries.history("pupils")] == [(), ()]
+    assert "1495" not in "".join(entry.detail for entry in office.oversight.log())
 
 
 def test_a_share_outlasts_the_account(office):
     for _ in range(2):
-        signed_in("analyst").ask("pupils", COUNT)
-    office.remove_account("analyst")
-    office.add_account("Analyst", "analyst", PASSWORD)
-    office.grant("pupils", "analyst", Epsilon.parse("0.2"))
+        signed_in("analyst").queries.ask("pupils", COUNT)
+    office.oversight.remove_account("analyst")
+    office.oversight.add_account("Analyst", "analyst", PASSWORD)
+    office.oversight.grant("pupils", "analyst", Epsilon.parse("0.2"))
     with pytest.raises(BudgetExceeded, match=r"your share of 0\.2"):
-        signed_in("analyst").ask("pupils", COUNT)
+        signed_in("analyst").queries.ask("pupils", COUNT)
 
 
 @pytest.mark.parametrize(
     "change",
     [
-        lambda w: w.remove_account("analyst"),
-        lambda w: w.change_account("analyst", role="auditor"),
-        lambda w: w.change_account("analyst", password="another password"),
-        lambda w: w.revoke("pupils", "analyst"),
+        lambda w: w.oversight.remove_account("analyst"),
+        lambda w: w.oversight.change_account("analyst", role="auditor"),
+        lambda w: w.oversight.change_account("analyst", password="another password"),
+        lambda w: w.oversight.revoke("pupils", "analyst"),
     ],
 )
 def test_a_change_takes_effect_on_the_next_action(office, change):
     analyst = signed_in("analyst")
     change(office)
     with pytest.raises(NotAllowed):
-        analyst.ask("pupils", COUNT)
+        analyst.queries.ask("pupils", COUNT)
 
 
 def test_a_page_cannot_remove_the_last_steward(office):
     with pytest.raises(NotAllowed, match="must be a steward"):
-        signed_in("steward").remove_account("steward")
-    assert len(office.accounts()) == 4
+        signed_in("steward").oversight.remove_account("steward")
+    assert len(office.oversight.accounts()) == 4
 
 
 @pytest.mark.parametrize("name", ["analyst", "hunter2 typed as a name"])
 def test_repeated_failures_must_wait(office, workspace_folder, name):
     for _ in range(3):
         with pytest.raises(NotAllowed, match="name or the password"):
-            office.sign_in(name, "wrong")
+            office.gate.sign_in(name, "wrong")
     with pytest.raises(NotAllowed, match="Try again in 5 seconds"):
-        office.sign_in(name, PASSWORD)
+        office.gate.sign_in(name, PASSWORD)
     stored = (workspace_folder / "workspace.db").read_bytes()
     assert (b"$argon2id$" in stored, PASSWORD.encode() in stored, b"hunter2" in stored) == (
         True,
@@ -198,17 +203,17 @@ def test_only_a_saved_head_catches_a_careful_rewrite(office, workspace_folder, r
         )
     for _ in range(2):
         assert (run("log", "verify")[0], run("log", "verify", "--head", head)[0]) == (0, 1)
-        office.ask("pupils", COUNT)
-        office.ask("pupils", COUNT)
+        office.queries.ask("pupils", COUNT)
+        office.queries.ask("pupils", COUNT)
 
 
 ASKER = """
 from privcore.dp.budget import Epsilon
 from privcore.dp.question import Question
-from privcore.workspace.workspace import Workspace
+from privcore.workspace.operations import Operations
 count = Question(statistic="count", epsilon=Epsilon(1))
 for _ in range(5000):
-    print(Workspace().ask("pupils", count).charge.id, flush=True)
+    print(Operations().queries.ask("pupils", count).charge.id, flush=True)
 """
 
 
@@ -224,10 +229,10 @@ def test_killing_never_leaves_an_answer_without_its_charge_and_entry(workspace):
             time.sleep(draw.random() / 5)
             asker.kill()
             seen += map(int, asker.communicate()[0].split(b"\n")[:-1])
-    charges = [charge.id for charge in workspace.history("pupils")]
+    charges = [charge.id for charge in workspace.queries.history("pupils")]
     assert set(seen) <= set(charges)
-    assert len(charges) == sum(entry.action == "query" for entry in workspace.log())
-    assert workspace.verify_log().problem == ""
+    assert len(charges) == sum(entry.action == "query" for entry in workspace.oversight.log())
+    assert workspace.oversight.verify_log().problem == ""
 
 
 def test_a_workspace_of_an_earlier_version_is_migrated(workspace_folder, monkeypatch):
@@ -235,25 +240,25 @@ def test_a_workspace_of_an_earlier_version_is_migrated(workspace_folder, monkeyp
         earlier.setattr(store, "MIGRATIONS", store.MIGRATIONS[:1])
         with store.Store().transaction() as db:
             db.execute("INSERT INTO ledgers (total) VALUES (7)")
-    assert Workspace().log() == []
+    assert Operations().oversight.log() == []
     with store.Store().transaction() as db:
         assert db.execute("SELECT total FROM ledgers").fetchone()[0] == 7
 
 
 def test_training_is_charged_once_and_accuracy_separately(office):
     for _ in range(3):
-        predicted = office.predict("pupils", declared({"AGE": ["12", "?"]})[0])
+        predicted = office.classifiers.predict("pupils", declared({"AGE": ["12", "?"]})[0])
     assert predicted["not used"].cells() == ["", "age"]
     assert (
-        office.models("pupils")["sex"].accuracy,
-        str(office.dataset("pupils").budget.spent),
+        office.classifiers.models("pupils")["sex"].accuracy,
+        str(office.queries.dataset("pupils").budget.spent),
     ) == (None, "0.1")
-    assert office.measure_accuracy("pupils", "sex", TENTH).accuracy.interval
-    assert str(office.dataset("pupils").budget.spent) == "0.2"
+    assert office.classifiers.measure_accuracy("pupils", "sex", TENTH).accuracy.interval
+    assert str(office.queries.dataset("pupils").budget.spent) == "0.2"
     with pytest.raises(Refused):
-        office.train("pupils", "sex", ["age"], Epsilon.parse("1"))
+        office.classifiers.train("pupils", "sex", ["age"], Epsilon.parse("1"))
     with pytest.raises(BadInput, match='no column "age"'):
-        office.predict("pupils", declared({"other": [1]})[0])
+        office.classifiers.predict("pupils", declared({"other": [1]})[0])
 
 
 def test_the_classifiers_noise_grows_with_its_features(workspace, monkeypatch):
@@ -261,7 +266,9 @@ def test_the_classifiers_noise_grows_with_its_features(workspace, monkeypatch):
     monkeypatch.setattr(
         "privcore.dp.noise.laplace", lambda totals, scale: scales.append(scale) or totals
     )
-    workspace.train(workspace.dataset(SAMPLE).name, "service", ["age", "sex", "postcode"], TENTH)
+    workspace.classifiers.train(
+        workspace.queries.dataset(SAMPLE).name, "service", ["age", "sex", "postcode"], TENTH
+    )
     assert sum(1 / scale for scale in scales) == pytest.approx(0.1)
 
 
@@ -271,7 +278,7 @@ def test_the_classifier_on_adult(workspace):
     held_out = np.arange(len(table)) % 5 == 0
     train, test = table.take(np.flatnonzero(~held_out)), table.take(np.flatnonzero(held_out))
     categories = {c.name: c.values for c in table.columns if c.name != "age"}
-    workspace.add_dataset(
+    workspace.queries.add_dataset(
         "adult",
         train,
         declare(train, bounds={"age": "17:90"}, categories=categories),
@@ -279,10 +286,11 @@ def test_the_classifier_on_adult(workspace):
     )
     scores = []
     for _ in range(9):
-        workspace.train("adult", "salary-class", table.names[:-1], Epsilon.parse("1"))
+        workspace.classifiers.train("adult", "salary-class", table.names[:-1], Epsilon.parse("1"))
         scores.append(
             np.equal(
-                workspace.predict("adult", test)["prediction"].cells(), test["salary-class"].cells()
+                workspace.classifiers.predict("adult", test)["prediction"].cells(),
+                test["salary-class"].cells(),
             ).mean()
         )
     assert np.mean(scores) >= 0.81

@@ -13,7 +13,8 @@ from privcore import BadInput, Refused
 from privcore.dp.budget import BudgetExceeded, Epsilon
 from privcore.dp.question import Question
 from privcore.workspace.fingerprint import Fingerprint
-from privcore.workspace.workspace import SAMPLE, Workspace
+from privcore.workspace.operations import Operations
+from privcore.workspace.queries import SAMPLE
 from tests.dp.datasets_for_tests import declared, question
 from tests.tables_for_tests import SERVICE_RECORDS
 from tests.workspace.conftest import PUPILS, add
@@ -22,14 +23,14 @@ COUNT = Question(statistic="count", epsilon=Epsilon.parse("0.1"))
 
 
 def spent(name="pupils"):
-    return str(Workspace().dataset(name).budget.spent)
+    return str(Operations().queries.dataset(name).budget.spent)
 
 
 @pytest.mark.parametrize("statistic", ["count", "sum", "mean", "median", "histogram"])
 def test_pitfall_3_no_rows_and_one_row_get_the_same_shape_and_charge(workspace, statistic):
-    schema = workspace.dataset("pupils").schema
+    schema = workspace.queries.dataset("pupils").schema
     charges = [
-        workspace.ask(
+        workspace.queries.ask(
             "pupils", question(schema, statistic, "age", "0.1", [where], group_by="sex")
         ).charge
         for where in ("score=1", "score=5")
@@ -40,24 +41,24 @@ def test_pitfall_3_no_rows_and_one_row_get_the_same_shape_and_charge(workspace, 
 
 
 def test_pitfall_9_the_spend_follows_the_rows(workspace):
-    workspace.ask("pupils", COUNT)
+    workspace.queries.ask("pupils", COUNT)
     frame = pd.DataFrame(PUPILS)
     resaved = (
         frame.sample(frac=1)[["score", "sex", "age"]].astype({"score": float}).assign(id=range(300))
     )
     edited = frame.assign(score=[1, *frame["score"][1:]])
-    workspace.delete_dataset("pupils")
+    workspace.queries.delete_dataset("pupils")
     with pytest.raises(BadInput, match="no dataset"):
-        workspace.ask("pupils", COUNT)
+        workspace.queries.ask("pupils", COUNT)
     for name, table in (
         ("pupils", frame),
         ("renamed", resaved),
         ("edited", edited),
         ("pupils", frame[:9]),
     ):
-        budget = add(Workspace(), name, table, budget="50").dataset.budget
+        budget = add(Operations(), name, table, budget="50").dataset.budget
         assert (str(budget.spent), str(budget.total)) == ("0.1", "1")
-    assert workspace.dataset("pupils").version == 3
+    assert workspace.queries.dataset("pupils").version == 3
 
 
 def test_other_rows_get_their_own_ledger_but_cannot_lend_it(workspace):
@@ -80,7 +81,7 @@ def test_fingerprints_are_stable_across_releases():
 def test_pitfall_10_racing_threads_get_exactly_ten_answers(workspace):
     def attempt(_):
         try:
-            return Workspace().ask("pupils", COUNT).charge.id
+            return Operations().queries.ask("pupils", COUNT).charge.id
         except BudgetExceeded:
             return None
 
@@ -112,28 +113,28 @@ def test_pitfall_10_racing_processes_get_exactly_ten_answers(workspace):
 
 
 def test_pitfall_11_a_replayed_request_is_not_charged_again(workspace):
-    first = workspace.ask("pupils", COUNT, "request")
-    assert (workspace.ask("pupils", COUNT, "request"), spent()) == (first, "0.1")
-    assert workspace.earlier_answer("pupils", COUNT) == first.charge
+    first = workspace.queries.ask("pupils", COUNT, "request")
+    assert (workspace.queries.ask("pupils", COUNT, "request"), spent()) == (first, "0.1")
+    assert workspace.queries.earlier_answer("pupils", COUNT) == first.charge
     add(workspace)
-    assert workspace.earlier_answer("pupils", COUNT) is None
+    assert workspace.queries.earlier_answer("pupils", COUNT) is None
 
 
 def test_a_failure_while_answering_charges_nothing(workspace, monkeypatch):
     monkeypatch.setattr("privcore.dp.noise.laplace", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
-        workspace.ask("pupils", COUNT)
+        workspace.queries.ask("pupils", COUNT)
     assert spent() == "0"
 
 
 def test_only_the_sample_can_be_reset(workspace):
-    for name in (workspace.dataset(SAMPLE).name, "pupils"):
-        workspace.ask(name, COUNT)
-    workspace.reset_budget(SAMPLE)
+    for name in (workspace.queries.dataset(SAMPLE).name, "pupils"):
+        workspace.queries.ask(name, COUNT)
+    workspace.queries.reset_budget(SAMPLE)
     with pytest.raises(Refused):
-        workspace.reset_budget("pupils")
+        workspace.queries.reset_budget("pupils")
     with pytest.raises(BadInput, match="already spent"):
-        workspace.set_budget("pupils", Epsilon.parse("0.05"))
+        workspace.queries.set_budget("pupils", Epsilon.parse("0.05"))
     assert (spent(SAMPLE), spent()) == ("0", "0.1")
 
 
@@ -142,7 +143,7 @@ def test_deleted_rows_and_names_are_not_in_the_file(workspace, workspace_folder)
         workspace, "named", {"age": [9], "sex": ["F"], "full name": ["Zebedee"], "pet": ["axolotl"]}
     )
     assert b"Zebedee" not in (workspace_folder / "workspace.db").read_bytes()
-    workspace.delete_dataset("named")
+    workspace.queries.delete_dataset("named")
     assert b"axolotl" not in (workspace_folder / "workspace.db").read_bytes()
 
 
@@ -158,10 +159,10 @@ def test_a_newer_or_damaged_workspace_is_named_and_left_alone(workspace, workspa
     with closing(sqlite3.connect(path)) as db:
         db.execute("PRAGMA user_version = 99")
     with pytest.raises(BadInput, match="newer privcore"):
-        workspace.datasets()
+        workspace.queries.datasets()
     path.write_bytes(b"junk" * 100)
     with pytest.raises(BadInput, match="cannot be used"):
-        workspace.datasets()
+        workspace.queries.datasets()
     assert path.read_bytes() == b"junk" * 100
 
 

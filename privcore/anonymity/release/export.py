@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from privcore.anonymity.generalized import GeneralizedTable
-from privcore.anonymity.risk.audit import Audit
+from privcore.anonymity.risk.audit import RiskMeasures
 from privcore.anonymity.risk.classes import Classes
 from privcore.anonymity.risk.frequency import Sensitive, count_rows, meaning
 from privcore.anonymity.risk.grouping import Groups, combine
@@ -28,7 +28,7 @@ class Proof:
 
     file_format: Format
     sha256: str
-    audit: Audit
+    audit: RiskMeasures
 
 
 @dataclass(frozen=True, eq=False, repr=False)

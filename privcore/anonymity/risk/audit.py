@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 
@@ -24,7 +23,7 @@ class Disclosure:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Audit:
+class RiskMeasures:
     rows: int
     classes: int
     unique_rows: int
@@ -42,7 +41,6 @@ class Audit:
     withheld: Mapping[str, str] = field(default_factory=dict)  # The reason for each column.
     # None only on a page, for a streamed file whose ordinary columns have not been counted yet.
     unique_rows_all_columns: int | None = None
-    verdict: str = ""
     warnings: tuple[str, ...] = ()
     doubts: tuple[str, ...] = ()  # Why reaching the target may not mean what it seems to.
 
@@ -54,25 +52,13 @@ class Audit:
     def t(self) -> float | None:
         return max((column.t for column in self.sensitive.values()), default=None)
 
-    def to_dict(self) -> dict[str, Any]:
-        figures = (
-            "verdict rows classes unique_rows unique_rows_all_columns k l t average_risk "
-            "rows_at_risk target_k people person roles_confirmed"
-        )
-        return {name: getattr(self, name) for name in figures.split()} | {
-            "sensitive": {name: {"l": c.l, "t": c.t} for name, c in self.sensitive.items()},
-            "roles": {name: str(role) for name, role in self.roles.items()},
-            "withheld": dict(self.withheld),
-            "warnings": list(self.warnings),
-        }
-
 
 def check_k(k: int) -> None:
     if isinstance(k, bool) or not isinstance(k, int | np.integer) or k < 1:
         raise BadInput(f"k must be a whole number of at least 1, not {k}.")
 
 
-def measure(classes: Classes, target_k: int, kept: Mask | None = None) -> Audit:
+def measure(classes: Classes, target_k: int, kept: Mask | None = None) -> RiskMeasures:
     """Audit the classes, or only those `kept`. With none kept, every figure is 0."""
     check_k(target_k)
     kept = np.ones(classes.count, dtype=bool) if kept is None else kept
@@ -86,7 +72,7 @@ def measure(classes: Classes, target_k: int, kept: Mask | None = None) -> Audit:
             uniform_classes=int(uniform.sum()),
             uniform_rows=int(classes.rows[uniform].sum()),
         )
-    return Audit(
+    return RiskMeasures(
         rows=int(rows.sum()),
         classes=len(rows),
         unique_rows=int(rows[sizes == 1].sum()),

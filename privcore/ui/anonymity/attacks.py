@@ -1,22 +1,14 @@
 """What k-anonymity does not stop, and the risk beyond the table."""
 
-from collections.abc import Sequence
-
-import numpy as np
 import pandas as pd
 import streamlit as st
 
-from privcore.anonymity.generalized import GeneralizedTable
-from privcore.anonymity.risk.attacks import infer, uniform_classes
-from privcore.anonymity.risk.population import estimate_uniques
-from privcore.present import text, verdicts
+from privcore.api import closer_look
+from privcore.api.table_session import TableSession
+from privcore.api.types import GeneralizedTable, Role
+from privcore.present import text
 from privcore.present.glossary import GLOSSARY
-from privcore.tables.table import Column
-from privcore.tables.words.lexicon import Role
 from privcore.ui import widgets
-from privcore.ui.table_session import TableSession
-
-_MOST_CHOICES = 2000
 
 
 def homogeneity(generalized: GeneralizedTable) -> None:
@@ -38,19 +30,9 @@ def homogeneity(generalized: GeneralizedTable) -> None:
     helps = {"l-diversity": GLOSSARY["l"], "t-closeness": GLOSSARY["t"]}
     config = {name: st.column_config.Column(help=meaning) for name, meaning in helps.items()}
     st.dataframe(pd.DataFrame(rows, columns=header), hide_index=True, column_config=config)
-    if classes := uniform_classes(generalized):
+    if len(classes := closer_look.uniform_classes(generalized)):
         st.markdown("**Classes where everyone with a known value has the same one**, largest first")
-        frame = pd.DataFrame([c.labels for c in classes])
-        frame.index = pd.MultiIndex.from_tuples(
-            [(c.size, f"{c.column}: {c.value}") for c in classes],
-            names=["Class size", "Gives away"],
-        )
-        st.dataframe(frame)
-
-
-def _choices(column: Column) -> Sequence[str]:
-    commonest = np.argsort(-column.counts, kind="stable")[:_MOST_CHOICES].tolist()
-    return sorted(column.values[n] for n in commonest)
+        st.dataframe(classes)
 
 
 def neighbour(session: TableSession) -> None:
@@ -68,8 +50,8 @@ def neighbour(session: TableSession) -> None:
     known, ruled_out = {}, {}
     with st.container(horizontal=True):
         for name in names:
-            column = prepared.table[name]
-            choices, first = _choices(column), column.cells(slice(1))[0]
+            choices = closer_look.commonest_values(session, name)
+            first = prepared.table[name].cells(slice(1))[0]
             known[name] = st.selectbox(
                 text.markdown(name),
                 choices,
@@ -82,12 +64,11 @@ def neighbour(session: TableSession) -> None:
     with st.container(horizontal=True):
         for name in prepared.roles.sensitive:
             label = text.markdown(f"…and that their {name} is not")
-            choices = _choices(prepared.table[name])
+            choices = closer_look.commonest_values(session, name)
             ruled_out[name] = st.multiselect(
                 label, choices, format_func=text.value, key=session.key(f"not:{name}"), width=340
             )
-    inference = infer(session.generalized, known, ruled_out)
-    widgets.verdict(verdicts.inference_verdict(inference, session.protection.k), large=False)
+    widgets.verdict(closer_look.neighbour_learns(session, known, ruled_out), large=False)
 
 
 def population(session: TableSession) -> None:
@@ -105,11 +86,5 @@ def population(session: TableSession) -> None:
         width=360,
     )
     if size:
-        generalized = session.generalized
-        for title, sizes in (
-            ("Before", session.prepared.exact.sizes),
-            ("After", generalized.classes.sizes),
-        ):
-            st.markdown(
-                f"**{title}.** {verdicts.population_summary(estimate_uniques(sizes, size))}"
-            )
+        for title, table in (("Before", session.original), ("After", session.generalized)):
+            st.markdown(f"**{title}.** {closer_look.population_risk(table, size)}")

@@ -1,25 +1,20 @@
 """State the protection needed, and search for the best release."""
 
 import math
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from privcore.anonymity.release.recipe import Recipe
-from privcore.anonymity.risk.protection import DIVERSITIES
-from privcore.anonymity.search.global_recoding import search
-from privcore.anonymity.search.lattice import METRICS
-from privcore.anonymity.search.local_recoding import recode_locally
-from privcore.present import verdicts
+from privcore.api.table_session import TableSession
+from privcore.api.types import DIVERSITIES, METRICS
+from privcore.present import anonymity_text
 from privcore.present.glossary import GLOSSARY
 from privcore.present.text import markdown
 from privcore.ui import widgets
 from privcore.ui.overview import readout
-from privcore.ui.table_session import TableSession
 
-_METHODS = {False: "Whole columns", True: "Only rows that need it"}
+_METHODS = {"global": "Whole columns", "local": "Only rows that need it"}
 
 
 def find_best(session: TableSession) -> None:
@@ -48,7 +43,7 @@ def find_best(session: TableSession) -> None:
                 help="Global recoding gives each column one level, which is easy to analyse. "
                 "Local recoding keeps more, but mixes levels within a column.",
                 **widgets.bound(
-                    session.key("method"), session.local, partial(setattr, session, "local")
+                    session.key("method"), session.method, partial(setattr, session, "method")
                 ),
             )
             wanted = st.button("Find the best release", type="primary", icon=":material/search:")
@@ -62,12 +57,12 @@ def find_best(session: TableSession) -> None:
                 _recipe(session)
         if wanted:
             with widgets.problems_shown(), widgets.progress("Searching…") as report:
-                find = recode_locally if session.local else search
-                goal = replace(session.goal, metric="loss") if session.local else session.goal
-                session.adopt(find(session.prepared, session.protection, goal, report))
+                session.find_best(report)
                 st.rerun()
         if session.found is session.generalized:
-            summary = verdicts.search_summary(session.generalized, by_recipe=session.by_recipe)
+            summary = anonymity_text.search_summary(
+                session.generalized, by_recipe=session.by_recipe
+            )
             st.markdown(f":material/check_circle: {summary}")
 
 
@@ -136,7 +131,7 @@ def _priorities(session: TableSession) -> None:
         st.selectbox(
             "Score",
             METRICS,
-            disabled=session.local,
+            disabled=session.method == "local",
             help="Loss counts how blurred the values are; discernibility how large the classes "
             "are.",
             **widgets.bound(
@@ -194,5 +189,5 @@ def _recipe(session: TableSession) -> None:
     )
     if file and st.button("Apply the recipe"):
         with widgets.problems_shown():
-            session.follow(Recipe.from_json(file.getvalue()))
+            session.follow(file.getvalue())
             st.rerun()

@@ -2,18 +2,13 @@
 
 from functools import partial
 
-import numpy as np
-import pandas as pd
 import streamlit as st
 
-from privcore.anonymity.hierarchies.default_hierarchies import build_hierarchy, grouped_hierarchy
-from privcore.anonymity.hierarchies.hierarchy_files import load_hierarchy, save_hierarchy
-from privcore.anonymity.hierarchies.levels import Grouping
-from privcore.tables.words.lexicon import Kind
+from privcore.api import grouping
+from privcore.api.table_session import TableSession
+from privcore.api.types import Kind
 from privcore.ui import widgets
-from privcore.ui.table_session import TableSession
 
-_MOST_VALUES = 1000
 _KINDS = {
     None: "Detected",
     Kind.NUMBER: "Number bands",
@@ -34,27 +29,20 @@ def edit(session: TableSession) -> None:
 
 
 def _group_by_hand(session: TableSession, name: str) -> None:
-    hierarchy = session.prepared.hierarchy(name)
-    column, first = hierarchy.column, hierarchy.levels[1]
     st.caption("Type the same group beside the values that belong together.")
-    order = np.argsort(-column.counts, kind="stable")[:_MOST_VALUES].tolist()
-    values = [column.values[n] for n in order]
-    labels = first.labels if isinstance(first, Grouping) else {}
-    groups = ["" if labels.get(value, value) == value else labels[value] for value in values]
     edited = st.data_editor(
-        pd.DataFrame({"Value": values, "Rows": column.counts[order], "Group": groups}),
-        key=session.key(f"groups:{name}:{id(hierarchy)}"),
+        grouping.groups(session, name),
+        key=session.key(f"groups:{name}:{id(session.prepared.hierarchy(name))}"),
         hide_index=True,
         disabled=["Value", "Rows"],
     )
     if st.button("Use these groups"):
-        typed = dict(zip(values, edited["Group"].fillna(""), strict=True))
-        session.set_hierarchy(grouped_hierarchy(column, {**labels, **typed}))
+        typed = dict(zip(edited["Value"], edited["Group"].fillna(""), strict=True))
+        grouping.use_groups(session, name, typed)
         st.rerun()
 
 
 def _files(session: TableSession, name: str) -> None:
-    hierarchy = session.prepared.hierarchy(name)
     file = st.file_uploader(
         "Or load a hierarchy in ARX's format",
         help="No header, and one row for each value: `value;level 1;…;*`",
@@ -62,11 +50,11 @@ def _files(session: TableSession, name: str) -> None:
     )
     if file and st.button("Use this file"):
         with widgets.problems_shown():
-            session.set_hierarchy(load_hierarchy(hierarchy.column, file.getvalue()))
+            grouping.use_file(session, name, file.getvalue())
             st.rerun()
     st.download_button(
         "Save the current hierarchy",
-        partial(save_hierarchy, hierarchy),
+        partial(grouping.as_file, session, name),
         f"{name}.csv",
         "text/csv",
         on_click="ignore",
@@ -75,5 +63,5 @@ def _files(session: TableSession, name: str) -> None:
     with st.container(horizontal=True):
         for kind, label in _KINDS.items():
             if st.button(label):
-                session.set_hierarchy(build_hierarchy(hierarchy.column, kind))
+                grouping.use_default(session, name, kind)
                 st.rerun()

@@ -4,11 +4,10 @@ from functools import partial
 
 import streamlit as st
 
-from privcore.anonymity.generalized import GeneralizedTable
-from privcore.present import text, verdicts
-from privcore.tables.table import Ints
+from privcore.api.table_session import TableSession
+from privcore.api.types import GeneralizedTable, Ints
+from privcore.present import anonymity_text, text
 from privcore.ui import widgets
-from privcore.ui.table_session import TableSession
 
 _ACROSS = 3
 _PREVIEW_ROWS = 5
@@ -24,7 +23,7 @@ def choose_levels(session: TableSession) -> None:
         for place, name in zip(st.columns(_ACROSS), names[start : start + _ACROSS], strict=False):
             hierarchy = session.prepared.hierarchy(name)
             choices = [
-                f"{n}. {verdicts.level_with_example(hierarchy, n)}"
+                f"{n}. {anonymity_text.level_with_example(hierarchy, n)}"
                 for n in range(hierarchy.top + 1)
             ]
             shown = None if local else choices[levels[name]]
@@ -62,7 +61,7 @@ def before_and_after(session: TableSession) -> None:
 def _side(title: str, generalized: GeneralizedTable, rows: Ints) -> None:
     left_out = f", {generalized.suppressed_rows:,} left out" if generalized.suppressed_rows else ""
     st.markdown(f"**{title}** · {generalized.audit.rows:,} rows{left_out}")
-    figures = verdicts.figures(generalized.audit)
+    figures = anonymity_text.figures(generalized.audit)
     shown = {name: figures[name] for name in ("Classes", "Unique rows", "k")}
     widgets.metrics(shown | {"Information lost": text.percent(generalized.loss)})
     st.dataframe(generalized.shown(rows).to_pandas(), hide_index=True)

@@ -1,15 +1,13 @@
 """The frontier of k against information kept; a click on it sets the picker."""
 
-from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
-from privcore.anonymity.generalized import GeneralizedTable
-from privcore.anonymity.search.global_recoding import frontier, frontier_targets
+from privcore.api.table_session import TableSession
+from privcore.api.types import GeneralizedTable
 from privcore.present import anonymity_charts
 from privcore.ui import widgets
-from privcore.ui.table_session import TableSession
 
 
 def _is_quick(session: TableSession) -> bool:
@@ -21,22 +19,13 @@ def _is_quick(session: TableSession) -> bool:
 
 def draw(session: TableSession) -> None:
     st.header("The trade-off", anchor=False)
-    prepared, protection, goal = session.prepared, session.protection, session.goal
-    # The curve is the same for each k that is on it, so a click does not redraw it.
-    inputs = (prepared, replace(protection, k=1), goal, frontier_targets(protection.k))
-    if not (
-        _is_quick(session)
-        or session.remembers("frontier", inputs)
-        or st.button("Draw the trade-off")
-    ):
-        st.caption("This searches once for each of several k.")
-        return
-
-    def compute() -> list[GeneralizedTable]:
+    if not session.knows_frontier:
+        if not (_is_quick(session) or st.button("Draw the trade-off")):
+            st.caption("This searches once for each of several k.")
+            return
         with widgets.progress("Finding the best release for each k…") as report:
-            return frontier(prepared, protection, goal, report)
-
-    options = session.remember("frontier", inputs, compute)
+            session.frontier(report)
+    options = session.frontier()
     unproven = "" if all(o.proven_optimal for o in options) else " Some are not proven optimal."
     st.caption(
         "More protection costs information. Each point has one level a column; click one to use "
@@ -57,4 +46,4 @@ def _use_point(session: TableSession, options: list[GeneralizedTable], key: str)
     for point in st.session_state[key]["selection"]["points"]:
         if point["curve_number"] == 0:
             session.adopt(options[point["point_index"]])
-            session.local = False
+            session.method = "global"

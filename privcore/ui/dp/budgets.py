@@ -4,19 +4,18 @@ from functools import partial
 
 import streamlit as st
 
-from privcore.dp.budget import Epsilon
+from privcore.api.types import Dataset
+from privcore.api.workspace_session import WorkspaceSession
 from privcore.present import privacy_charts as charts
 from privcore.present import privacy_text as words
 from privcore.present.glossary import GLOSSARY
 from privcore.present.text import markdown
 from privcore.ui import widgets
-from privcore.workspace.datasets import Dataset
-from privcore.workspace.workspace import Workspace
 
 
-def choose_dataset(workspace: Workspace) -> Dataset:
+def choose_dataset(workspace: WorkspaceSession) -> Dataset:
     """The choice is kept in the address, so that a reload shows the same budget."""
-    datasets = {dataset.name: dataset for dataset in workspace.datasets() if not dataset.deleted}
+    datasets = {name: own for name, own in workspace.declared().items() if not own.deleted}
     if not datasets:
         st.info("No dataset is open to you yet. Ask a steward to grant you one.")
         st.stop()
@@ -34,7 +33,7 @@ def select(name: str) -> None:
     st.session_state["dataset"] = st.query_params["dataset"] = name
 
 
-def gauge(workspace: Workspace, dataset: Dataset) -> None:
+def gauge(workspace: WorkspaceSession, dataset: Dataset) -> None:
     budget = dataset.budget
     st.markdown(
         f"**Budget: {budget.spent} of {budget.total} spent**, {budget.remaining} left",
@@ -45,11 +44,11 @@ def gauge(workspace: Workspace, dataset: Dataset) -> None:
         st.markdown(f"Your share: **{dataset.share.spent} of {dataset.share.total}** spent.")
     if budget.spent.millionths:
         st.caption(f"From all answers so far, {words.risk(float(budget.spent))}.")
-    widgets.chart(charts.spending(workspace.history(dataset.name), budget), "spending")
+    widgets.chart(charts.spending(workspace.charges(dataset.name), budget), "spending")
 
 
-def history(workspace: Workspace, dataset: Dataset) -> None:
-    if not (charges := workspace.history(dataset.name)):
+def history(workspace: WorkspaceSession, dataset: Dataset) -> None:
+    if not (charges := workspace.charges(dataset.name)):
         return
     st.header("History", anchor=False)
     table = words.history_table(charges)
@@ -67,16 +66,18 @@ def history(workspace: Workspace, dataset: Dataset) -> None:
     )
 
 
-def _grants(workspace: Workspace, dataset: Dataset) -> None:
-    analysts = [account.name for account in workspace.accounts() if account.role == "analyst"]
+def _grants(workspace: WorkspaceSession, dataset: Dataset) -> None:
+    analysts = [
+        account.name for account in workspace.oversight.accounts() if account.role == "analyst"
+    ]
     if not analysts:
         st.markdown("There are no analysts yet. Add accounts on the Log page.")
         return
-    for name, share in workspace.grants(dataset.name).items():
+    for name, share in workspace.oversight.grants(dataset.name).items():
         with st.container(horizontal=True, vertical_alignment="center"):
             st.text(f"{name}: {f'a share of ε = {share}' if share else 'the whole budget'}")
             if st.button("Revoke", key=f"revoke:{name}"):
-                workspace.revoke(dataset.name, name)
+                workspace.oversight.revoke(dataset.name, name)
                 st.rerun()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         analyst = st.selectbox("Analyst", analysts)
@@ -89,19 +90,17 @@ def _grants(workspace: Workspace, dataset: Dataset) -> None:
             placeholder="No limit of their own",
         )
         if st.button("Grant"):
-            workspace.grant(
-                dataset.name, analyst, Epsilon.parse(f"{amount:.6f}") if amount else None
-            )
+            workspace.grant(dataset.name, analyst, amount)
             st.rerun()
 
 
-def manage(workspace: Workspace, dataset: Dataset) -> None:
-    if not workspace.may("manage"):
+def manage(workspace: WorkspaceSession, dataset: Dataset) -> None:
+    if not workspace.gate.may("manage"):
         return
     with st.expander("Who may ask"), widgets.problems_shown():
         _grants(workspace, dataset)
     if st.button("View stored rows", help="Each look is logged."):
-        st.dataframe(workspace.rows(dataset.name).to_pandas(), hide_index=True)
+        st.dataframe(workspace.rows(dataset.name), hide_index=True)
     if dataset.sample:
         if st.button(
             "Reset the sample's budget", help="A real dataset's budget can never be reset."
@@ -121,7 +120,7 @@ def manage(workspace: Workspace, dataset: Dataset) -> None:
                 key=f"total:{dataset.id}",
             )
             if st.button("Change the budget"):
-                workspace.set_budget(dataset.name, Epsilon.parse(f"{total:.6f}", "The budget"))
+                workspace.set_budget(dataset.name, total)
                 st.rerun()
         st.caption(f"With a total of {total:g}, {words.risk(total)}.")
         sure = st.checkbox(

@@ -1,39 +1,25 @@
-"""The ε/error trade-off, simulated. It reads no table and spends nothing."""
+"""Controls and charts for the simulated ε/error trade-off."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from privcore.dp import theory
-from privcore.dp.theory import Mechanism, Noise
+from privcore.api.epsilon_lesson import Lesson
+from privcore.api.types import Mechanism
 from privcore.formatting import counted
 from privcore.present import privacy_charts as charts
 from privcore.present import privacy_text as words
 from privcore.present.glossary import GLOSSARY
 from privcore.ui import widgets
 
-_TABLE = (0.1, 0.5, 1.0, 2.0)
 _STOPS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1.0, 1.5, 2.0, 3.0, 5.0, 7.0, 10.0)
 _MOST_QUESTIONS = 1000
 
 
-@dataclass(frozen=True)
-class _Lesson:
-    epsilon: float = 1.0
-    mechanism: Mechanism = Mechanism.LAPLACE
-    count: int = 120
-    sensitivity: int = 1
-    draws: int = 2000
-    seed: int = 0
-    needed: float = 5.0
-    each: float = 0.1
-    asked: int = 10
-
-
-def _lesson() -> _Lesson:
-    lesson: _Lesson = st.session_state.setdefault("lesson", _Lesson())
+def _lesson() -> Lesson:
+    lesson: Lesson = st.session_state.setdefault("lesson", Lesson())
     return lesson
 
 
@@ -47,7 +33,7 @@ def _bound(name: str, widget: str = "") -> dict[str, Any]:
 
 def draw() -> None:
     lesson = _lesson()
-    noise = Noise.at(lesson.mechanism, lesson.epsilon, lesson.sensitivity)
+    noise = lesson.noise
     delta = " The Gaussian also allows a one-in-a-million chance of more." * (
         lesson.mechanism is Mechanism.GAUSSIAN
     )
@@ -84,7 +70,7 @@ def draw() -> None:
     )
 
 
-def _controls(lesson: _Lesson) -> None:
+def _controls(lesson: Lesson) -> None:
     slider, typed, kind = st.columns([4, 1.3, 3.2], gap="medium")
     stops = sorted({*_STOPS, lesson.epsilon})
     slider.select_slider(
@@ -104,18 +90,9 @@ def _controls(lesson: _Lesson) -> None:
     )
 
 
-def _table(lesson: _Lesson) -> None:
+def _table(lesson: Lesson) -> None:
     st.markdown(f"**{lesson.draws:,} simulated {lesson.mechanism} draws at each ε, beside theory**")
-    epsilons = [*_TABLE, *({lesson.epsilon} - set(_TABLE))]
-    table = words.error_table(
-        lesson.mechanism,
-        epsilons,
-        count=lesson.count,
-        sensitivity=lesson.sensitivity,
-        draws=lesson.draws,
-        seed=lesson.seed,
-    )
-    st.table(table.sort_values("ε", key=lambda column: column.astype(float)), hide_index=True)
+    st.table(lesson.errors(), hide_index=True)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.number_input("True count", 1, 10**9, width=170, **_bound("count"))
         st.number_input(
@@ -130,13 +107,13 @@ def _table(lesson: _Lesson) -> None:
         st.button("Draw again", on_click=_set, args=("seed", lesson.seed + 1))
 
 
-def _reverse(lesson: _Lesson) -> None:
+def _reverse(lesson: Lesson) -> None:
     st.header("Start from the accuracy you need", anchor=False)
     ask, reply = st.columns([1, 3], vertical_alignment="bottom")
     ask.number_input(
         "I need ± this, 95% of the time", 0.01, 1e9, step=1.0, format="%g", **_bound("needed")
     )
-    epsilon = theory.epsilon_for(lesson.mechanism, lesson.needed, lesson.sensitivity)
+    epsilon = lesson.epsilon_needed()
     if epsilon is None:
         reply.markdown("That takes an ε above 100, which protects nobody.")
     else:
@@ -146,7 +123,7 @@ def _reverse(lesson: _Lesson) -> None:
         )
 
 
-def _accumulation(lesson: _Lesson) -> None:
+def _accumulation(lesson: Lesson) -> None:
     st.header("Asking again adds up", anchor=False)
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         st.number_input(
@@ -159,8 +136,7 @@ def _accumulation(lesson: _Lesson) -> None:
                 on_click=_set,
                 args=("asked", min(lesson.asked + more, _MOST_QUESTIONS)),
             )
-    noise = Noise.at(lesson.mechanism, lesson.each, lesson.sensitivity)
-    answers, average = theory.running_average(noise, lesson.count, lesson.asked, lesson.seed)
+    answers, average = lesson.repeated_answers()
     total = lesson.each * lesson.asked
     st.markdown(
         f"**{counted(lesson.asked, 'query', 'queries')} at {lesson.each:g}: the total is ε = "

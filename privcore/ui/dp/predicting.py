@@ -4,23 +4,18 @@ from functools import partial
 
 import streamlit as st
 
-from privcore.dp.budget import Epsilon
-from privcore.dp.classifier import Classifier
-from privcore.dp.schema import plain
+from privcore.api.query_results import Predictions
+from privcore.api.types import Dataset, Model
+from privcore.api.workspace_session import WorkspaceSession
+from privcore.formatting import plain
 from privcore.present import privacy_text
 from privcore.present.glossary import GLOSSARY
 from privcore.present.text import markdown, value
-from privcore.tables.read.header import name_columns
-from privcore.tables.read.reading import read_bytes
-from privcore.tables.table import Column, Table
-from privcore.tables.writing import write_table
 from privcore.ui import widgets
-from privcore.workspace.datasets import Dataset
-from privcore.workspace.workspace import Workspace
 
 
-def predict(workspace: Workspace, dataset: Dataset) -> None:
-    models, steward = workspace.models(dataset.name), workspace.may("manage")
+def predict(workspace: WorkspaceSession, dataset: Dataset) -> None:
+    models, steward = workspace.models(dataset.name), workspace.gate.may("manage")
     if not models:
         st.markdown(
             "No classifier has been trained on this dataset yet. A steward pays for one once, "
@@ -29,16 +24,16 @@ def predict(workspace: Workspace, dataset: Dataset) -> None:
     else:
         target = st.selectbox("Predict", list(models), width=300)
         st.markdown(markdown(privacy_text.about_model(models[target])))
-        _predictions(workspace, dataset, models[target].classifier)
+        _predictions(workspace, dataset, models[target])
         if steward and st.button("Measure its accuracy for ε = 0.1"):
-            workspace.measure_accuracy(dataset.name, target, Epsilon.parse("0.1"))
+            workspace.measure_accuracy(dataset.name, target, 0.1)
             st.rerun()
     if steward:
         with st.expander("Train a classifier", expanded=not models), widgets.problems_shown():
             _train(workspace, dataset)
 
 
-def _train(workspace: Workspace, dataset: Dataset) -> None:
+def _train(workspace: WorkspaceSession, dataset: Dataset) -> None:
     declared = dataset.schema.declared
     if len(declared) < 2:
         st.markdown("That needs two columns with declared categories or bounds.")
@@ -54,11 +49,12 @@ def _train(workspace: Workspace, dataset: Dataset) -> None:
     )
     st.markdown(f"This costs **ε = {amount:g}** of the {dataset.budget.remaining} that remains.")
     if st.button("Train", type="primary"):
-        workspace.train(dataset.name, target, features, Epsilon.parse(f"{amount:.6f}"))
+        workspace.train(dataset.name, target, features=features, epsilon=amount)
         st.rerun()
 
 
-def _predictions(workspace: Workspace, dataset: Dataset, classifier: Classifier) -> None:
+def _predictions(workspace: WorkspaceSession, dataset: Dataset, model: Model) -> None:
+    classifier = model.classifier
     schema, key = classifier.schema, f"predicted:{dataset.name}:{classifier.target}"
     with st.form(f"form:{key}"):
         with st.container(horizontal=True):
@@ -73,24 +69,25 @@ def _predictions(workspace: Workspace, dataset: Dataset, classifier: Classifier)
                     typed[name] = st.text_input(markdown(name), plain(middle), width=190)
         file = st.file_uploader("Or upload a table with these columns")
         if st.form_submit_button("Predict, for free", type="primary"):
-            asked = (
-                read_bytes(file.getvalue()).table
+            st.session_state[key] = (
+                workspace.predict(dataset.name, file.getvalue(), target=classifier.target)
                 if file
-                else Table(tuple(Column.of(n, [v]) for n, v in typed.items()))
+                else workspace.predict_one(dataset.name, typed, classifier.target)
             )
-            st.session_state[key] = asked, workspace.predict(dataset.name, asked, classifier.target)
     if key not in st.session_state:
         return
-    asked, predicted = st.session_state[key]
-    both = Table(name_columns((*predicted.columns, *asked.columns), []))
-    if len(both) == 1:
-        guess, chance, _ = (column.values[0] for column in predicted.columns)
-        st.metric(f"Predicted {markdown(classifier.target)}", markdown(guess))
-        st.caption(f"The classifier gives that a chance of {float(chance):.0%}.")
-    st.dataframe(both.to_pandas().head(1000), hide_index=True)
+    predicted: Predictions = st.session_state[key]
+    if len(predicted.predictions) == 1:
+        st.metric(f"Predicted {markdown(classifier.target)}", markdown(predicted.predictions[0]))
+        st.caption(f"The classifier gives that a chance of {predicted.confidence[0]:.0%}.")
+    for warning in predicted.warnings:
+        widgets.caution(warning)
+    table = predicted.to_frame()
+    results_first = [*table.columns[-3:], *table.columns[:-3]]
+    st.dataframe(table.head(1000), hide_index=True, column_order=results_first)
     st.download_button(
         "Download the predictions",
-        partial(write_table, both, "csv"),
+        partial(privacy_text.as_csv, table),
         "predictions.csv",
         "text/csv",
         on_click="ignore",

@@ -1,6 +1,5 @@
 """Build a question from widgets, pay for it, and show the stored answer."""
 
-import hashlib
 import secrets
 from collections.abc import Iterator
 from typing import Any
@@ -8,61 +7,53 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from privcore.dp.budget import Budget, Epsilon
-from privcore.dp.mechanisms import half_width
-from privcore.dp.question import STATISTICS, Filter, Question
-from privcore.dp.schema import plain
+from privcore.api.types import STATISTICS, Charge, Dataset, Filter
+from privcore.api.workspace_session import Quote, WorkspaceSession
 from privcore.errors import PrivcoreError
+from privcore.formatting import plain
 from privcore.present import privacy_charts as charts
 from privcore.present import privacy_text as words
 from privcore.present.glossary import GLOSSARY
 from privcore.present.text import markdown, value
 from privcore.ui import widgets
-from privcore.workspace.datasets import Dataset
-from privcore.workspace.ledger import Charge
-from privcore.workspace.workspace import Workspace
 
 
-def ask(workspace: Workspace, dataset: Dataset) -> None:
-    question = _build(dataset).checked(dataset.schema)
-    earlier, budget = workspace.earlier_answer(dataset.name, question), _tightest(dataset)
-    error = half_width(question, dataset.schema)
+def ask(workspace: WorkspaceSession, dataset: Dataset) -> None:
+    quote = _build(workspace, dataset)
+    question, earlier, error, left = (
+        quote.question,
+        quote.earlier,
+        quote.half_width,
+        dataset.available,
+    )
     expected = (
         "" if error is None else f" Expect to be within ±{words.rough(error)}, 95% of the time."
     )
-    if question.epsilon > budget.remaining:
-        st.markdown(
-            f"This costs **ε = {question.epsilon}**, more than the {budget.remaining} that remains."
-        )
+    if question.epsilon > left:
+        st.markdown(f"This costs **ε = {question.epsilon}**, more than the {left} that remains.")
     else:
         st.markdown(
             f"This costs **ε = {question.epsilon}** and leaves "
-            f"**{budget.remaining - question.epsilon}**.{expected}"
+            f"**{left - question.epsilon}**.{expected}"
         )
     label = "Ask again, and pay for fresh noise" if earlier else "Ask"
     if st.button(label, key="ask", type="secondary" if earlier else "primary"):
         # A rerun that interrupts this one replays the same id, and is not charged twice.
-        token = st.session_state.setdefault("request", secrets.token_hex(16))
-        request = hashlib.sha256(f"{token} {dataset.id} {question.to_json()}".encode()).hexdigest()
         try:
-            workspace.ask(dataset.name, question, request)
+            workspace.pay(quote, st.session_state.setdefault("request", secrets.token_hex(16)))
         except PrivcoreError as refusal:
             widgets.problem(refusal)
             return
         del st.session_state["request"]
         st.rerun()
-    history = [c for c in workspace.history(dataset.name) if c.question.statistic in STATISTICS]
+    history = [c for c in workspace.charges(dataset.name) if c.question.statistic in STATISTICS]
     if earlier:
         show_answer(earlier, "This question has a stored answer, which is free to read again.")
     elif history:
         show_answer(history[-1], "The latest answer, to an earlier question.")
 
 
-def _tightest(dataset: Dataset) -> Budget:
-    return min(filter(None, (dataset.share, dataset.budget)), key=lambda own: own.remaining)
-
-
-def _build(dataset: Dataset) -> Question:
+def _build(workspace: WorkspaceSession, dataset: Dataset) -> Quote:
     schema = dataset.schema
 
     def kept(name: str) -> dict[str, Any]:
@@ -97,11 +88,12 @@ def _build(dataset: Dataset) -> Question:
         "Only rows where", schema.declared, placeholder="All rows", **kept("filters")
     )
     filters = tuple(f for name in names for f in _filters(dataset, name, kept(f"filter:{name}")))
-    return Question(
-        statistic=statistic,
-        epsilon=Epsilon.parse(f"{epsilon:.6f}"),
-        column=column,
-        filters=filters,
+    return workspace.quote(
+        dataset,
+        statistic,
+        column,
+        epsilon=epsilon,
+        where=filters,
         group_by=group_by,
         quantile=quantile,
     )

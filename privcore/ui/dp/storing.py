@@ -5,23 +5,19 @@ from pathlib import Path
 import pandas as pd
 import streamlit as st
 
-from privcore.dp.budget import Epsilon
-from privcore.dp.declaring import cautions, declare, draft
-from privcore.dp.schema import Schema
-from privcore.errors import BadInput
-from privcore.formatting import join_items, split_items
+from privcore.api.table_session import TableSession
+from privcore.api.workspace_session import WorkspaceSession, drafts
+from privcore.formatting import join_items
 from privcore.present import privacy_text as words
 from privcore.present.glossary import GLOSSARY
 from privcore.present.text import markdown
 from privcore.ui import widgets
 from privcore.ui.dp import budgets
-from privcore.ui.table_session import TableSession
-from privcore.workspace.workspace import Workspace
 
 _BOUNDS, _BINS, _CATEGORIES = "Bounds (from the data)", "Bins", "Categories (from the data)"
 
 
-def store_table(workspace: Workspace, session: TableSession) -> None:
+def store_table(workspace: WorkspaceSession, session: TableSession) -> None:
     for message in st.session_state.pop("stored", ()):
         st.info(markdown(message))
     form = st.expander(
@@ -34,19 +30,9 @@ def store_table(workspace: Workspace, session: TableSession) -> None:
             _form(workspace, session)
 
 
-def _drafts(session: TableSession) -> pd.DataFrame:
+def _form(workspace: WorkspaceSession, session: TableSession) -> None:
     prepared = session.prepared
-    drafts = {
-        c.name: draft(c) for c in prepared.table.columns if c.name not in prepared.roles.identifiers
-    }
-    rows = [(name, own.bounds, "", join_items(own.categories)) for name, own in drafts.items()]
-    return pd.DataFrame(rows, columns=["Column", _BOUNDS, _BINS, _CATEGORIES], dtype=str)
-
-
-def _form(workspace: Workspace, session: TableSession) -> None:
-    prepared = session.prepared
-    if session.streamed:
-        raise BadInput("A file opened by path cannot be stored. Upload the table instead.")
+    rows = [(n, own.bounds, "", join_items(own.categories)) for n, own in drafts(session).items()]
     with st.container(horizontal=True):
         name = st.text_input(
             "Name",
@@ -81,7 +67,7 @@ def _form(workspace: Workspace, session: TableSession) -> None:
         icon=":material/error:",
     )
     edited = st.data_editor(
-        session.remember("drafts", prepared, lambda: _drafts(session)),
+        pd.DataFrame(rows, columns=["Column", _BOUNDS, _BINS, _CATEGORIES], dtype=str),
         key=session.key(f"declarations:{people}"),
         hide_index=True,
         disabled=["Column"],
@@ -105,37 +91,23 @@ def _form(workspace: Workspace, session: TableSession) -> None:
         key=session.key("other people"),
     )
     if st.button("Store the dataset", type="primary", disabled=not confirmed):
-        schema = _schema(session, edited, person, max_rows)
-        added = workspace.add_dataset(
+        dataset = workspace.store_table(
             name.strip(),
-            prepared.table,
-            schema,
-            Epsilon.parse(f"{total:.6f}", "The budget"),
+            session,
+            budget=total,
+            bounds=_given(edited, _BOUNDS),
+            categories=_given(edited, _CATEGORIES),
+            bins=_given(edited, _BINS),
+            person=person,
+            max_rows=max_rows,
             other_people=other_people,
         )
-        st.session_state["stored"] = [words.added(added), *cautions(prepared.table, schema)]
+        st.session_state["stored"] = [str(dataset), *dataset.warnings]
         del st.session_state["store"]
-        budgets.select(added.dataset.name)
+        budgets.select(dataset.name)
         st.rerun()
 
 
-def _schema(
-    session: TableSession, edited: pd.DataFrame, person: str | None, max_rows: int | None
-) -> Schema:
-    def given(heading: str) -> dict[str, str]:
-        return {
-            n: text
-            for n, text in zip(edited["Column"], edited[heading], strict=True)
-            if text.strip()
-        }
-
-    bounds, categories = given(_BOUNDS), given(_CATEGORIES)
-    return declare(
-        session.prepared.table,
-        bounds=bounds,
-        categories={name: split_items(text) for name, text in categories.items()},
-        bins=given(_BINS),
-        person=person,
-        max_rows=max_rows,
-        leave_out=set(session.prepared.table.names) - set(bounds) - set(categories),
-    )
+def _given(edited: pd.DataFrame, heading: str) -> dict[str, str]:
+    pairs = zip(edited["Column"], edited[heading], strict=True)
+    return {name: text for name, text in pairs if text.strip()}

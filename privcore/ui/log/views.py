@@ -5,14 +5,14 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
+from privcore.api.types import ACCOUNT_ROLES
+from privcore.api.workspace_session import WorkspaceSession
 from privcore.errors import BadInput
 from privcore.formatting import counted
 from privcore.present import audit_log, privacy_text
 from privcore.present.text import markdown
 from privcore.ui import widgets
 from privcore.ui.dp import budgets
-from privcore.workspace.accounts import ACCOUNT_ROLES
-from privcore.workspace.workspace import Workspace
 
 _SHOWN = 2000
 _ROLES = (
@@ -21,7 +21,7 @@ _ROLES = (
 )
 
 
-def entries(workspace: Workspace) -> None:
+def entries(workspace: WorkspaceSession) -> None:
     table = audit_log.log_table(workspace.log())
     if table.empty:
         st.markdown(
@@ -56,8 +56,8 @@ def entries(workspace: Workspace) -> None:
     )
 
 
-def ledgers(workspace: Workspace) -> None:
-    datasets = {dataset.name: dataset for dataset in workspace.datasets()}
+def ledgers(workspace: WorkspaceSession) -> None:
+    datasets = workspace.declared()
     rows = [
         (
             d.name,
@@ -77,7 +77,7 @@ def ledgers(workspace: Workspace) -> None:
     )
 
 
-def head(workspace: Workspace) -> None:
+def head(workspace: WorkspaceSession) -> None:
     st.markdown(
         "Each entry's hash covers the one before, so a change in the middle shows. Someone who can "
         f"write to the workspace could still rewrite the whole chain. {audit_log.KEEP_THE_HEAD}"
@@ -86,13 +86,11 @@ def head(workspace: Workspace) -> None:
         st.code(current, None, wrap_lines=True)
         st.download_button("Export the head", current, "log-head.txt", on_click="ignore")
     if saved := st.text_input("Check the log against a head that you saved earlier"):
-        widgets.verdict(
-            audit_log.log_verdict(workspace.verify_log(saved), against_head=True), large=False
-        )
+        widgets.verdict(workspace.verify_log(saved).verdict, large=False)
 
 
-def people(workspace: Workspace) -> None:
-    accounts = {account.name: account.role for account in workspace.accounts()}
+def people(workspace: WorkspaceSession) -> None:
+    accounts = {account.name: account.role for account in workspace.oversight.accounts()}
     st.caption(
         _ROLES
         if accounts
@@ -112,10 +110,10 @@ def people(workspace: Workspace) -> None:
     if add and role is None:
         raise BadInput("Choose a role for the new account.")
     if add and role:
-        workspace.add_account(name, role, password)
+        workspace.oversight.add_account(name, role, password)
     elif change:
-        workspace.change_account(name, role=role, password=password or None)
+        workspace.oversight.change_account(name, role=role, password=password or None)
     elif remove:
-        workspace.remove_account(name)
+        workspace.oversight.remove_account(name)
     if add or change or remove:
         st.rerun()

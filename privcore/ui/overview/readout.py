@@ -2,14 +2,13 @@
 
 import streamlit as st
 
-from privcore.anonymity.generalized import GeneralizedTable
-from privcore.anonymity.release.utility import distribution, hardest_hit
-from privcore.anonymity.risk.attacks import risk_drivers, riskiest_rows
+from privcore.api import closer_look
+from privcore.api.table_session import TableSession
+from privcore.api.types import GeneralizedTable
 from privcore.present import anonymity_charts as charts
-from privcore.present import verdicts
+from privcore.present import anonymity_text
 from privcore.present.glossary import GLOSSARY
 from privcore.ui import widgets
-from privcore.ui.table_session import TableSession
 
 
 def target_k(session: TableSession) -> None:
@@ -18,7 +17,7 @@ def target_k(session: TableSession) -> None:
 
 
 def headline_figures(session: TableSession) -> None:
-    figures = verdicts.figures(session.original.audit)
+    figures = anonymity_text.figures(session.original.audit)
     with st.container(horizontal=True, vertical_alignment="center"):
         elsewhere = ("l", "t", "Unique on all columns")
         widgets.metrics({name: value for name, value in figures.items() if name not in elsewhere})
@@ -26,13 +25,11 @@ def headline_figures(session: TableSession) -> None:
 
 
 def drivers(session: TableSession) -> None:
-    prepared, k = session.prepared, session.protection.k
     widgets.titled(
         "Why removing names is not enough",
         "Each column that an outsider learns singles out more people, with no name needed.",
     )
-    steps = session.remember("drivers", (prepared, k), lambda: risk_drivers(prepared, k))
-    widgets.chart(charts.drivers(steps, prepared.rows, k), "drivers")
+    widgets.chart(closer_look.risk_drivers(session), "drivers")
 
 
 def class_sizes(generalized: GeneralizedTable, key: str) -> None:
@@ -49,11 +46,8 @@ def warnings(generalized: GeneralizedTable) -> None:
 
 
 def riskiest(generalized: GeneralizedTable) -> None:
-    rows, sizes = riskiest_rows(generalized)
     st.caption("The rows in the smallest classes, as they would be released.")
-    frame = generalized.shown(rows).to_pandas()
-    frame.index = sizes.tolist()
-    st.dataframe(frame, column_config={"_index": "Class size"})
+    st.dataframe(closer_look.riskiest_rows(generalized), column_config={"_index": "Class size"})
 
 
 def distributions(session: TableSession) -> None:
@@ -63,11 +57,11 @@ def distributions(session: TableSession) -> None:
     )
     for place, released in zip(st.columns(2, gap="large"), (False, True), strict=True):
         with place:
-            bars = distribution(generalized, name, released=released)
-            widgets.chart(charts.distribution(bars, released=released), f"distribution:{released}")
+            figure = closer_look.distribution(generalized, name, released=released)
+            widgets.chart(figure, f"distribution:{released}")
     st.markdown("**Who is left out most**")
-    if groups := hardest_hit(generalized):
+    if groups := closer_look.hardest_hit(generalized):
         st.caption("Conclusions about these groups will be the least reliable.")
-        widgets.chart(charts.hardest_hit(groups), "hardest_hit")
+        widgets.chart(groups, "hardest_hit")
     else:
         st.caption("No group of ten or more loses a row.")

@@ -6,13 +6,13 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
+from privcore.api.table_session import TableSession
+from privcore.api.types import Role
 from privcore.formatting import counted
+from privcore.present.anonymity_text import ROLE_NAMES
 from privcore.present.glossary import GLOSSARY
 from privcore.present.text import markdown, shorten
-from privcore.present.verdicts import ROLE_NAMES
-from privcore.tables.words.lexicon import Role
 from privcore.ui import widgets
-from privcore.ui.table_session import TableSession
 
 _ROLES = {name: role for role, name in ROLE_NAMES.items()}
 _LONGEST_IN_TABLE = 80  # Characters of a reason, beyond which the table cuts it off.

@@ -8,19 +8,14 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
+from privcore.api.sources import kind_of_file
+from privcore.api.table_session import TableSession
+from privcore.api.types import ENCODINGS, SEPARATORS, ReadOptions
 from privcore.errors import PrivcoreError
-from privcore.files.encoding import ENCODINGS
 from privcore.formatting import counted
 from privcore.present.text import markdown
-from privcore.tables.read.delimited import SEPARATORS
-from privcore.tables.read.reading import ReadOptions, file_format
 from privcore.ui import widgets
-from privcore.ui.table_session import (
-    SAMPLE_TABLES,
-    TableSession,
-    current_table_session,
-    open_sample,
-)
+from privcore.ui.current_table import SAMPLE_TABLES, current_table_session, open_sample
 from privcore.ui.visitor import may_open_paths, workspace
 
 _COOKIE = "privcore_had_table"
@@ -166,7 +161,7 @@ def _read_waiting() -> _Attempt | None:
     if attempt and not attempt.error:
         try:
             action = "open sample" if attempt.sample else "upload"
-            with st.spinner("Reading the table…"), workspace().recording(action, attempt.name):
+            with st.spinner("Reading the table…"), workspace().gate.recording(action, attempt.name):
                 session = TableSession(attempt.name, attempt.data, attempt.options, attempt.sample)
                 earlier: TableSession | None = st.session_state.get("table")
                 if earlier and earlier.data is session.data:
@@ -194,7 +189,7 @@ def _reading_options(file: _Attempt, used: ReadOptions) -> None:
             label, list(names), None, names.__getitem__, placeholder="Detect", **bound(option)
         )
 
-    kind = file_format(file.data) if isinstance(file.data, bytes) else "text"
+    kind = kind_of_file(file.data)
     with st.container(horizontal=True):
         if kind == "text":
             choice("Encoding", "encoding", {name: name for name in ENCODINGS})

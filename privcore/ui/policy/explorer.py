@@ -6,20 +6,19 @@ from html import escape
 import pandas as pd
 import streamlit as st
 
-from privcore.policy.analysis import Analysis
-from privcore.policy.ontology.graph import Edge
-from privcore.policy.ontology.terms import Label, lexicon
+from privcore.api.policy_review import PolicyReview
+from privcore.api.types import Analysis, Edge, Label
 from privcore.present import policy_graphs, policy_text
 from privcore.ui import widgets
 from privcore.ui.policy.findings import quote
-from privcore.ui.policy.review import Review
 
 _CONTEXT = 250
 _MOST_EDGES = 70
 _LABELS = {Label.DATA: "Data", Label.ENTITY: "Entities"}
 
 
-def statements(review: Review, analysis: Analysis) -> None:
+def statements(review: PolicyReview) -> None:
+    analysis = review.analysis
     table = policy_text.statements_table(analysis.statements)
     with st.container(horizontal=True):
         wanted = st.text_input("Containing", placeholder="location, advertiser, …")
@@ -72,7 +71,8 @@ def flows(analysis: Analysis) -> None:
     widgets.chart(policy_graphs.who_gets_what(analysis), "flows")
 
 
-def ontology(review: Review, analysis: Analysis) -> None:
+def ontology(review: PolicyReview) -> None:
+    analysis = review.analysis
     names = policy_graphs.term_names(analysis)
     with st.container(horizontal=True):
         label = st.segmented_control(
@@ -105,7 +105,7 @@ def ontology(review: Review, analysis: Analysis) -> None:
         )
         st.graphviz_chart(policy_graphs.subgraph(analysis, shown[:_MOST_EDGES], {}, sources=False))
     with changes:
-        _correct(review, analysis, label, edges, name)
+        _correct(review, label, edges, name)
         rows = [
             (name(e.narrower), name(e.broader), policy_graphs.SOURCES[e.source], e.evidence)
             for e in shown
@@ -117,20 +117,19 @@ def ontology(review: Review, analysis: Analysis) -> None:
 
 
 def _correct(
-    review: Review, analysis: Analysis, label: Label, edges: list[Edge], name: Callable[[str], str]
+    review: PolicyReview, label: Label, edges: list[Edge], name: Callable[[str], str]
 ) -> None:
     terms = sorted(
-        {term for edge in edges for term in (edge.narrower, edge.broader)}
-        | set(lexicon(label).parents)
+        {term for edge in edges for term in (edge.narrower, edge.broader)} | review.terms(label)
     )
     with st.container(border=True), widgets.problems_shown():
         narrower = st.selectbox("Add: this term", terms, None, name)
         broader = st.selectbox("is a kind of", terms, None, name)
         if st.button("Add the edge", disabled=not (narrower and broader)) and narrower and broader:
-            review.analysis = analysis.with_edge(label, narrower, broader)
+            review.add_edge(label, narrower, broader)
             st.rerun()
         choices = {f"{name(edge.narrower)} → {name(edge.broader)}": edge for edge in edges}
         wrong = st.selectbox("Remove", sorted(choices), None)
         if st.button("Remove the edge", disabled=not wrong) and wrong:
-            review.analysis = analysis.without_edge(choices[wrong])
+            review.remove_edge(choices[wrong])
             st.rerun()

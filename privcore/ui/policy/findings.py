@@ -1,18 +1,14 @@
 """Each finding with its sentences, rule and subgraph; and the review's exports."""
 
-import json
-
 import streamlit as st
 
+from privcore.api.policy_review import PolicyReview
 from privcore.formatting import counted
-from privcore.policy.analysis import Analysis
 from privcore.present import policy_graphs, policy_text
-from privcore.present.policy_report import policy_report
 from privcore.present.policy_text import Group
 from privcore.present.privacy_text import as_csv
 from privcore.present.style import NEUTRAL
 from privcore.present.text import markdown, shorten
-from privcore.ui.policy.review import Review
 
 _ICONS = {
     "contradiction": ":material/warning:",
@@ -30,7 +26,7 @@ def quote(title: str, html: str) -> None:
     )
 
 
-def show_findings(review: Review, analysis: Analysis) -> None:
+def show_findings(review: PolicyReview) -> None:
     for position, group in enumerate(review.groups):
         title = f"**{group.title}.** {markdown(shorten(group.denial.quoted, 110))}"
         key = f"finding:{id(review)}:{group.denial.start}"
@@ -39,8 +35,8 @@ def show_findings(review: Review, analysis: Analysis) -> None:
         )
         if opened.open:
             with opened:
-                _group(review, analysis, group, key)
-    for position, listing in enumerate(policy_text.other_denials(analysis)):
+                _group(review, group, key)
+    for position, listing in enumerate(policy_text.other_denials(review.analysis)):
         title = f"**{listing.title}.** {counted(len(listing.denials), 'denial')}"
         unchecked = listing.title == policy_text.NOT_CHECKED
         icon = ":material/visibility_off:" if unchecked else ":material/search:"
@@ -57,7 +53,7 @@ def show_findings(review: Review, analysis: Analysis) -> None:
     st.caption(policy_text.NO_OPINION)
 
 
-def _group(review: Review, analysis: Analysis, group: Group, key: str) -> None:
+def _group(review: PolicyReview, group: Group, key: str) -> None:
     findings = group.by_sentence
     quote("It denies:", group.marked)
     every = len(findings) > _SHOWN and st.toggle(
@@ -78,34 +74,20 @@ def _group(review: Review, analysis: Analysis, group: Group, key: str) -> None:
                 args=((group.denial, sentence),),
             )
         own = [f for f in group.findings if f.positive.sentence is sentence][:4]
-        graph.graphviz_chart(policy_graphs.finding_graph(analysis, own))
+        graph.graphviz_chart(policy_graphs.finding_graph(review.analysis, own))
 
 
-def exports(review: Review, analysis: Analysis) -> None:
-    findings, groups = review.findings, review.groups
-
-    def as_json() -> str:
-        return json.dumps(
-            {"source": review.name} | analysis.to_dict(findings), ensure_ascii=False, indent=1
-        )
-
+def exports(review: PolicyReview) -> None:
+    statements = review.analysis.statements
     with st.container(horizontal=True):
         for label, name, build in (
-            (
-                "Report",
-                "policy-report.html",
-                lambda: policy_report(review.name, analysis, groups, len(review.dismissed)),
-            ),
-            (
-                "Findings as CSV",
-                "findings.csv",
-                lambda: as_csv(policy_text.findings_table(findings)),
-            ),
+            ("Report", "policy-report.html", review.report),
+            ("Findings as CSV", "findings.csv", lambda: as_csv(review.findings_table())),
             (
                 "Statements as CSV",
                 "statements.csv",
-                lambda: as_csv(policy_text.statements_table(analysis.statements)),
+                lambda: as_csv(policy_text.statements_table(statements)),
             ),
-            ("Everything as JSON", "policy.json", as_json),
+            ("Everything as JSON", "policy.json", review.to_json),
         ):
             st.download_button(label, build, name, on_click="ignore", icon=":material/download:")

@@ -8,16 +8,13 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from privcore.anonymity.generalized import GeneralizedTable
-from privcore.compliance import rulings as compliance
-from privcore.compliance.rulings import Rulings
-from privcore.policy.analysis import Analysis
-from privcore.policy.ontology.terms import Label, lexicon
-from privcore.present import compliance_text
+from privcore.api.compliance import TableCheck, check_session, session_terms
+from privcore.api.policy_review import PolicyReview
+from privcore.api.table_session import TableSession
+from privcore.api.types import Label
 from privcore.ui import widgets
 from privcore.ui.overview import source
-from privcore.ui.policy.review import Review
-from privcore.ui.table_session import TableSession
+from privcore.ui.policy.source import is_sample
 
 _RECIPIENTS = (
     "advertiser",
@@ -32,52 +29,28 @@ _RECIPIENTS = (
 @dataclass(frozen=True)
 class _Check:
     session: TableSession
-    review: Review
+    review: PolicyReview
     recipient: str = _RECIPIENTS[0]
     release: bool = False
     corrections: Mapping[str, str | None] = field(default_factory=dict)
     in_report: bool = True
 
-    def terms(self, analysis: Analysis, *, release: bool) -> dict[str, str | None]:
-        prepared = self.session.prepared
-        guessed = self.session.remember(
-            "terms",
-            analysis,
-            lambda: {
-                c.name: compliance.term_for(c, prepared.suggestions[c.name], analysis)
-                for c in prepared.sample.columns
-            },
+    def run(self, *, release: bool) -> TableCheck:
+        return check_session(
+            self.session, self.review, self.recipient, self.corrections, release=release
         )
-        gone = _withheld(self.session.generalized) if release else ()
-        return {
-            name: term
-            for name, term in (guessed | dict(self.corrections)).items()
-            if name not in gone
-        }
-
-    def rulings(self, analysis: Analysis, *, release: bool) -> Rulings:
-        return compliance.check(
-            self.terms(analysis, release=release),
-            analysis,
-            compliance.recipient_term(self.recipient, analysis),
-        )
-
-
-def _withheld(generalized: GeneralizedTable) -> list[str]:
-    hidden = [name for name, column in generalized.labels.items() if column.values == ("*",)]
-    return [*generalized.prepared.roles.identifiers, *hidden]
 
 
 def _change(name: str, value: object) -> None:
     st.session_state["check"] = replace(st.session_state["check"], **{name: value})
 
 
-def check_table(session: TableSession, review: Review, analysis: Analysis) -> None:
+def check_table(session: TableSession, review: PolicyReview) -> None:
     check: _Check | None = st.session_state.get("check")
     if check is None or check.session is not session or check.review is not review:
         # A sample policy says nothing about a real table, so it stays out of that table's report.
         check = st.session_state["check"] = _Check(
-            session, review, in_report=bool(session.sample) or not review.sample
+            session, review, in_report=bool(session.sample) or not is_sample()
         )
     source.current_table(session)
 
@@ -100,22 +73,22 @@ def check_table(session: TableSession, review: Review, analysis: Analysis) -> No
             **bound("release"),
         )
         st.toggle("Add to the release report", **bound("in_report"))
-    rulings = check.rulings(analysis, release=check.release)
-    widgets.verdict(compliance_text.compliance_verdict(rulings, check.recipient), large=False)
-    shown = compliance_text.rulings_table(rulings)
+    result = check.run(release=check.release)
+    widgets.verdict(result.verdict, large=False)
+    shown = result.to_frame()
     st.dataframe(shown, hide_index=True, height="content" if len(shown) < 20 else 600)
     with st.expander("Correct what a column holds"):
-        _edit_terms(check, analysis)
+        _edit_terms(check)
 
 
-def _edit_terms(check: _Check, analysis: Analysis) -> None:
+def _edit_terms(check: _Check) -> None:
     terms, key = (
-        check.terms(analysis, release=False),
+        {**session_terms(check.session, check.review), **check.corrections},
         check.session.key(f"terms:{id(check.review)}"),
     )
     choices = {
-        *lexicon(Label.DATA).parents,
-        *(s.data for s in analysis.statements),
+        *check.review.terms(Label.DATA),
+        *(s.data for s in check.review.analysis.statements),
         *filter(None, terms.values()),
     }
 
@@ -139,9 +112,9 @@ def _edit_terms(check: _Check, analysis: Analysis) -> None:
     )
 
 
-def for_release(session: TableSession) -> tuple[Rulings, str, str] | None:
-    """The release's rulings, policy and recipient, if the visitor has made that check."""
+def for_release(session: TableSession) -> TableCheck | None:
+    """The release held against the policy, if the visitor has made that check."""
     check: _Check | None = st.session_state.get("check")
-    if not (check and check.session is session and check.in_report and check.review.analysis):
-        return None
-    return check.rulings(check.review.analysis, release=True), check.review.name, check.recipient
+    return (
+        check.run(release=True) if check and check.session is session and check.in_report else None
+    )

@@ -22,9 +22,12 @@ class Model:
     accuracy: Estimate | None  # Noisy, and paid for.
 
 
-class Predictions(Gate):
+class Classifiers:
+    def __init__(self, gate: Gate) -> None:
+        self._gate = gate
+
     def train(self, name: str, target: str, features: Sequence[str], epsilon: Epsilon) -> Model:
-        with self._operation(
+        with self._gate.operation(
             "train", "manage", name, detail=f"to predict {target}, ε = {epsilon}"
         ) as op:
             dataset = op.dataset(name)
@@ -39,7 +42,7 @@ class Predictions(Gate):
             return _models(op, name)[trained.target]
 
     def measure_accuracy(self, name: str, target: str, epsilon: Epsilon) -> Model:
-        with self._operation(
+        with self._gate.operation(
             "measure accuracy", "manage", name, detail=f"of {target}, ε = {epsilon}"
         ) as op:
             dataset, model = op.dataset(name), _model(op, name, target)
@@ -62,12 +65,12 @@ class Predictions(Gate):
 
     def models(self, name: str) -> dict[str, Model]:
         """The latest classifier for each target."""
-        with self._operation("list classifiers", "ask", name, logged=False) as op:
+        with self._gate.operation("list classifiers", "ask", name, logged=False) as op:
             return _models(op, name)
 
     def predict(self, name: str, table: Table, target: str | None = None) -> Table:
         """Free, since no stored row is read."""
-        with self._operation("predict", "ask", name, detail=counted(len(table), "row")) as op:
+        with self._gate.operation("predict", "ask", name, detail=counted(len(table), "row")) as op:
             return _model(op, name, target).classifier.predict(table)
 
 

@@ -1,33 +1,32 @@
-"""One visitor's table and choices. It lives in their session, and in no shared cache."""
+"""A table that someone works on step by step: its roles, its rules and the levels chosen."""
 
 import secrets
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
-
-import streamlit as st
 
 from privcore.anonymity.backends.large_file import LargeFile
 from privcore.anonymity.generalized import GeneralizedTable
 from privcore.anonymity.hierarchies.hierarchy import Hierarchy
 from privcore.anonymity.release.recipe import Recipe
 from privcore.anonymity.risk.protection import Protection
-from privcore.anonymity.search.lattice import Goal
+from privcore.anonymity.search.global_recoding import frontier, frontier_targets
+from privcore.anonymity.search.lattice import Goal, Progress
+from privcore.api.release_files import ReleaseFiles
 from privcore.api.sources import prepared_from, suggest_roles
+from privcore.api.tables import SEARCHES, Method
 from privcore.errors import BadInput
-from privcore.resources import SAMPLES
+from privcore.present import anonymity_text
+from privcore.present.verdict import Verdict
 from privcore.tables.read.reading import Reading, ReadOptions, read_bytes
 from privcore.tables.roles.assignment import Roles, assign_roles
 from privcore.tables.words.lexicon import Role
+from privcore.tables.writing import Format
 
 T = TypeVar("T")
-
-SAMPLE_TABLES = {
-    "Service records": "service_records.csv",
-    "Chinese school register": "school_register.xlsx",
-}
 
 
 class TableSession:
@@ -44,7 +43,7 @@ class TableSession:
         self.prepared = prepared_from(source, assign_roles(table, suggestions), suggestions)
         self.protection = Protection(suppress=0.05)
         self.goal = Goal()
-        self.local = False
+        self.method: Method = "global"
         self.generalized = GeneralizedTable(self.prepared, {}, self.protection)
         self.found: GeneralizedTable | None = None  # The last search's result.
         self.by_recipe = False  # Whether that came from a recipe instead.
@@ -75,6 +74,18 @@ class TableSession:
         )
 
     @property
+    def table_verdict(self) -> Verdict:
+        return anonymity_text.table_verdict(self.original)
+
+    @property
+    def release_verdict(self) -> Verdict:
+        return anonymity_text.release_verdict(self.generalized)
+
+    @property
+    def is_safe(self) -> bool:
+        return self.release_verdict.tone != "risk"
+
+    @property
     def levels(self) -> dict[str, int]:
         return self.generalized.column_levels or dict.fromkeys(self.prepared.roles.quasi, 0)
 
@@ -95,6 +106,25 @@ class TableSession:
         self.prepared, self.protection = found.prepared, found.protection
         self.generalized = self.found = found
         self.by_recipe = by_recipe
+
+    def find_best(self, progress: Progress) -> None:
+        goal = replace(self.goal, metric="loss") if self.method == "local" else self.goal
+        self.adopt(SEARCHES[self.method](self.prepared, self.protection, goal, progress))
+
+    @property
+    def _frontier_inputs(self) -> object:
+        # The curve is the same for each k that is on it, so choosing a point does not change it.
+        targets = frontier_targets(self.protection.k)
+        return self.prepared, replace(self.protection, k=1), self.goal, targets
+
+    @property
+    def knows_frontier(self) -> bool:
+        return self.remembers("frontier", self._frontier_inputs)
+
+    def frontier(self, progress: Progress | None = None) -> list[GeneralizedTable]:
+        """The best release for each of several k."""
+        compute = partial(frontier, self.prepared, self.protection, self.goal, progress)
+        return self.remember("frontier", self._frontier_inputs, compute)
 
     def suppress(self, chosen: bool) -> None:
         self.generalized = GeneralizedTable(
@@ -129,7 +159,7 @@ class TableSession:
     def carry_over(self, earlier: "TableSession") -> None:
         """Keep the choices made before the same file was read another way."""
         before, names = earlier.prepared, self.prepared.sample.names
-        self.protection, self.goal, self.local = earlier.protection, earlier.goal, earlier.local
+        self.protection, self.goal, self.method = earlier.protection, earlier.goal, earlier.method
         same = names == before.sample.names
         chosen = {
             name: role
@@ -160,23 +190,27 @@ class TableSession:
         self.prepared = self.prepared.with_hierarchies({hierarchy.column.name: hierarchy})
         self.pick({hierarchy.column.name: 1})
 
-    def follow(self, recipe: Recipe) -> None:
+    def follow(self, recipe_file: bytes) -> None:
+        recipe = Recipe.from_json(recipe_file)
         prepared = self.prepared.with_roles(recipe.roles_for(self.prepared.suggestions))
         self.adopt(recipe.apply(prepared), by_recipe=True)
         self.role_resets += 1
-        self.local, goal = recipe.local, recipe.goal(prepared.roles.quasi)
+        self.method, goal = "local" if recipe.local else "global", recipe.goal(prepared.roles.quasi)
         self.goal = goal if recipe.local else replace(goal, pins={})
 
+    @property
+    def files(self) -> ReleaseFiles:
+        generalized = self.generalized
+        return self.remember("files", generalized, lambda: ReleaseFiles(generalized))
 
-def open_sample(title: str) -> None:
-    name = SAMPLE_TABLES[title]
-    st.session_state["table"] = TableSession(
-        name, (SAMPLES / name).read_bytes(), ReadOptions(), title
-    )
+    def recipe(self) -> str:
+        return Recipe.of(self.generalized, self.goal).to_json()
 
+    def file_name(self, file_format: Format) -> str:
+        ending = "release" if self.is_safe else "MISSES-TARGET"
+        return f"{Path(self.name).stem}-{ending}.{file_format}"
 
-def current_table_session() -> TableSession:
-    if "table" not in st.session_state:
-        open_sample(next(iter(SAMPLE_TABLES)))
-    session: TableSession = st.session_state["table"]
-    return session
+    def log_detail(self, file_name: str) -> str:
+        result = "met" if self.is_safe else "MISSED"
+        unconfirmed = "" if self.prepared.roles.confirmed else ", roles not confirmed"
+        return f"{self.name} → {file_name}, {self.protection} {result}{unconfirmed}"

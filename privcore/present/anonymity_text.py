@@ -1,21 +1,17 @@
 """Plain sentences about a table's risk, shared by the pages, the command line and the report."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Literal
+from collections.abc import Iterator, Mapping, Sequence
 
 from privcore.anonymity.generalized import GeneralizedTable
 from privcore.anonymity.hierarchies.hierarchy import Hierarchy
 from privcore.anonymity.risk.attacks import Inference
-from privcore.anonymity.risk.audit import Audit
+from privcore.anonymity.risk.audit import RiskMeasures
 from privcore.anonymity.risk.population import PopulationUniques
 from privcore.formatting import counted, listed
 from privcore.present.text import percent, shorten, value
+from privcore.present.verdict import Tone, Verdict
 from privcore.tables.roles.suggestion import Ground
 from privcore.tables.words.lexicon import Role
-
-# "open" is for a search that found nothing, where that proves nothing.
-Tone = Literal["risk", "caution", "open", "met"]
 
 ROLE_NAMES = {
     Role.IDENTIFIER: "Identifier",
@@ -27,13 +23,6 @@ ONE_LAYER = (
     "k-anonymity is one layer of protection. It holds only against someone who knows no more than "
     "the quasi-identifiers, and two releases about the same people can undo each other."
 )
-
-
-@dataclass(frozen=True)
-class Verdict:
-    tone: Tone
-    sentence: str
-    detail: str = ""
 
 
 def table_verdict(generalized: GeneralizedTable) -> Verdict:
@@ -61,7 +50,7 @@ def _verdict(generalized: GeneralizedTable, identifiers: Sequence[str]) -> Verdi
     said = _missed(generalized, identifiers) or _reached(generalized, identifiers)
     people = f" Rows repeat people, so groups count each {roles.person} once."
     repeated = roles.person and audit.people < audit.rows
-    return replace(said, detail=said.detail + people) if repeated else said
+    return Verdict(said.tone, said, said.detail + people) if repeated else said
 
 
 def _everyone(generalized: GeneralizedTable) -> str:
@@ -142,7 +131,7 @@ def _reached(generalized: GeneralizedTable, identifiers: Sequence[str]) -> Verdi
     return Verdict("met" if roles.confirmed and not buts else "caution", sentence, detail)
 
 
-def uniqueness(audit: Audit) -> str:
+def uniqueness(audit: RiskMeasures) -> str:
     """What k leaves open, to be shown beside the verdict."""
     if audit.unique_rows_all_columns is None or not audit.rows:
         return ""
@@ -152,7 +141,27 @@ def uniqueness(audit: Audit) -> str:
     )
 
 
-def remaining_risks(audit: Audit) -> list[str]:
+def treatments(audit: RiskMeasures, level_names: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    for name, role in audit.roles.items():
+        level = f", {level_names[name]}" if name in level_names else ""
+        withheld = f", withheld. {audit.withheld[name]}" if name in audit.withheld else ""
+        yield name, ROLE_NAMES[Role(role)].lower() + level + withheld
+
+
+def shortfall(generalized: GeneralizedTable) -> str:
+    """The warning beside a download that misses its target."""
+    if generalized.meets_target or not generalized.audit.rows:
+        return ""
+    if generalized.over_limit:
+        return release_verdict(generalized)
+    return (
+        f"This download misses the target of {generalized.protection} in "
+        f"{generalized.failing_rows:,} rows. Find the best release, generalize further, or "
+        "leave those rows out."
+    )
+
+
+def remaining_risks(audit: RiskMeasures) -> list[str]:
     risks = [
         f"In {counted(column.uniform_classes, 'class', 'classes')} "
         f"({counted(column.uniform_rows, 'row')}), the known values of {name} are all the "
@@ -222,7 +231,7 @@ def level_with_example(hierarchy: Hierarchy, level: int) -> str:
     return f"{name}: {before} → {after}" if level else f"{name}: {before}"
 
 
-def figures(audit: Audit) -> dict[str, str]:
+def figures(audit: RiskMeasures) -> dict[str, str]:
     """The audit's figures by the names that users see."""
     shown = {
         "Rows": f"{audit.rows:,}",

@@ -1,4 +1,4 @@
-"""The workspace: here the operations on datasets and budgets, and the rest by inheritance."""
+"""Operations on datasets, their budgets and the questions charged to them."""
 
 from dataclasses import dataclass, replace
 from sqlite3 import Connection
@@ -19,10 +19,8 @@ from privcore.tables.values.cells import tidy_text
 from privcore.workspace import accounts, datasets, ledger
 from privcore.workspace.datasets import Dataset
 from privcore.workspace.fingerprint import Fingerprint
-from privcore.workspace.gate import NotAllowed
+from privcore.workspace.gate import Gate, NotAllowed
 from privcore.workspace.ledger import Charge
-from privcore.workspace.oversight import Oversight
-from privcore.workspace.predictions import Predictions
 
 SAMPLE = "service-sample"
 
@@ -39,10 +37,13 @@ class Receipt:
     budget: Budget  # After the charge.
 
 
-class Workspace(Oversight, Predictions):
+class Queries:
+    def __init__(self, gate: Gate) -> None:
+        self._gate = gate
+
     def datasets(self) -> list[Dataset]:
         """Those that the caller may know of; deleted ones too, since their spend is remembered."""
-        with self._operation("list datasets", "read ledgers", logged=False) as op:
+        with self._gate.operation("list datasets", "read ledgers", logged=False) as op:
             _add_sample(op.db)
             found = datasets.every(op.db)
             if op.role == "analyst":
@@ -52,7 +53,7 @@ class Workspace(Oversight, Predictions):
             return found
 
     def dataset(self, name: str) -> Dataset:
-        with self._operation("open dataset", "read ledgers", name, logged=False) as op:
+        with self._gate.operation("open dataset", "read ledgers", name, logged=False) as op:
             _add_sample(op.db)
             return op.dataset(name)
 
@@ -61,7 +62,7 @@ class Workspace(Oversight, Predictions):
     ) -> Added:
         """`total` counts only for rows that are new. `other_people` overrules a mere likeness."""
         fingerprint, rows = Fingerprint.of(table), contributions(table, schema)
-        with self._operation("store dataset", "manage", name) as op:
+        with self._gate.operation("store dataset", "manage", name) as op:
             if name != tidy_text(name) or not 0 < len(name) <= 80 or not name.isprintable():
                 raise BadInput(
                     "Give the dataset a name of 1 to 80 characters, without outer spaces."
@@ -76,7 +77,7 @@ class Workspace(Oversight, Predictions):
             return Added(dataset, joined)
 
     def rows(self, name: str, most: int = 200) -> Table:
-        with self._operation("view rows", "see rows", name, detail=f"up to {most:,}") as op:
+        with self._gate.operation("view rows", "see rows", name, detail=f"up to {most:,}") as op:
             stored = datasets.rows(op.db, op.dataset(name))
             first = np.arange(min(stored.length, most))
             return Table(
@@ -84,7 +85,7 @@ class Workspace(Oversight, Predictions):
             )
 
     def delete_dataset(self, name: str) -> None:
-        with self._operation("delete dataset", "manage", name) as op:
+        with self._gate.operation("delete dataset", "manage", name) as op:
             dataset = op.dataset(name)
             if dataset.sample:
                 raise BadInput("The sample cannot be deleted. Its budget can be reset.")
@@ -93,7 +94,7 @@ class Workspace(Oversight, Predictions):
             op.db.execute("DELETE FROM models WHERE dataset = ?", [name])
 
     def set_budget(self, name: str, total: Epsilon) -> Dataset:
-        with self._operation("change budget", "manage", name) as op:
+        with self._gate.operation("change budget", "manage", name) as op:
             dataset = op.dataset(name)
             op.detail = f"from {dataset.budget.total} to {total}"
             if total < dataset.budget.spent:
@@ -104,7 +105,7 @@ class Workspace(Oversight, Predictions):
             return op.dataset(name)
 
     def reset_budget(self, name: str) -> None:
-        with self._operation("reset budget", "manage", name) as op:
+        with self._gate.operation("reset budget", "manage", name) as op:
             dataset = op.dataset(name)
             if not dataset.sample:
                 raise NotAllowed(
@@ -114,7 +115,7 @@ class Workspace(Oversight, Predictions):
 
     def ask(self, name: str, question: Question, request: str | None = None) -> Receipt:
         """Charge and answer. A `request` id that was seen before gets its answer again, free."""
-        with self._operation("query", "ask", name, detail=question.outline) as op:
+        with self._gate.operation("query", "ask", name, detail=question.outline) as op:
             dataset = op.dataset(name)
             if request and (charge := ledger.by_request(op.db, dataset, request)):
                 op.logged = False
@@ -128,13 +129,13 @@ class Workspace(Oversight, Predictions):
             return Receipt(charge, op.dataset(name).budget)
 
     def earlier_answer(self, name: str, question: Question) -> Charge | None:
-        with self._operation("read an answer", "ask", name, logged=False) as op:
+        with self._gate.operation("read an answer", "ask", name, logged=False) as op:
             dataset = op.dataset(name)
             return ledger.earlier_answer(op.db, dataset, question.checked(dataset.schema))
 
     def history(self, name: str) -> list[Charge]:
         """An analyst sees their own charges; an auditor sees all, without answers or filters."""
-        with self._operation("read a ledger", "read ledgers", name, logged=False) as op:
+        with self._gate.operation("read a ledger", "read ledgers", name, logged=False) as op:
             charges = ledger.history(op.db, op.dataset(name, deleted=True))
             if op.role == "auditor":
                 return [

@@ -1,0 +1,74 @@
+"""An audit as programs and the command line get it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from privcore.anonymity.generalized import GeneralizedTable
+from privcore.anonymity.risk.audit import RiskMeasures
+from privcore.anonymity.risk.population import PopulationUniques, estimate_uniques
+from privcore.formatting import aligned
+from privcore.present import anonymity_text as words
+from privcore.present.verdict import Verdict
+
+
+@dataclass(frozen=True, kw_only=True)
+class Audit(RiskMeasures):
+    """How many people can be picked out of a table. Made by `audit`, or found on a `Release`.
+
+    The keys of `privcore audit --json` are its attributes, among them `verdict`, `rows`,
+    `classes`, `unique_rows`, `k`, `l`, `t`, `roles`, `withheld`, `warnings` and `notes`.
+    Printing it gives the command's text.
+    """
+
+    verdict: Verdict = field(default=Verdict("caution", ""))
+    notes: tuple[str, ...] = ()
+    population_uniques: PopulationUniques | None = None
+    level_names: Mapping[str, str] = field(default_factory=dict)  # Of the coarsened columns.
+
+    def to_dict(self) -> dict[str, Any]:
+        """The figures as plain JSON values. Notes on reading the file are not among them."""
+        figures = (
+            "rows classes unique_rows unique_rows_all_columns k l t average_risk rows_at_risk "
+            "target_k people person roles_confirmed"
+        )
+        estimate = self.population_uniques
+        return {
+            "verdict": str(self.verdict),
+            **{name: getattr(self, name) for name in figures.split()},
+            "sensitive": {name: {"l": c.l, "t": c.t} for name, c in self.sensitive.items()},
+            "roles": {name: str(role) for name, role in self.roles.items()},
+            "withheld": dict(self.withheld),
+            "warnings": list(self.warnings),
+            **({"population_uniques": dict(vars(estimate))} if estimate else {}),
+        }
+
+    def __str__(self) -> str:
+        estimate = self.population_uniques
+        parts = (
+            self.verdict,
+            self.verdict.detail,
+            words.uniqueness(self),
+            aligned(words.figures(self).items()),
+            aligned(words.treatments(self, self.level_names)),
+            *([f"\n{words.population_summary(estimate)}"] if estimate else []),
+            "".join(f"\n- {risk}" for risk in words.remaining_risks(self)),
+        )
+        return "\n".join(parts)
+
+
+def audit_of(
+    generalized: GeneralizedTable, verdict: Verdict, population: int | None = None
+) -> Audit:
+    prepared, sizes = generalized.prepared, generalized.classes.sizes
+    return Audit(
+        **vars(generalized.audit),
+        verdict=verdict,
+        notes=prepared.sample.notes,
+        population_uniques=None if population is None else estimate_uniques(sizes, population),
+        level_names={
+            name: prepared.hierarchy(name).levels[level].name
+            for name, level in (generalized.column_levels or {}).items()
+            if level
+        },
+    )

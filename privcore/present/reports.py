@@ -1,0 +1,141 @@
+"""The printable reports: what goes into each template."""
+
+import datetime as dt
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple, Protocol
+
+import numpy as np
+import pandas as pd
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from privcore.anonymity.generalized import GeneralizedTable
+from privcore.anonymity.release.export import Proof
+from privcore.anonymity.release.utility import distribution, hardest_hit
+from privcore.formatting import counted
+from privcore.policy.analysis import Analysis
+from privcore.policy.rules.findings import Finding
+from privcore.present import anonymity_text, policy_text, text
+from privcore.present.glossary import GLOSSARY
+from privcore.present.policy_graphs import SOURCES, joining_edges
+from privcore.present.policy_text import Group
+from privcore.present.style import TONES
+from privcore.present.verdict import Tone, Verdict
+from privcore.tables.words.lexicon import Role
+
+_MOST_LABELS = 12
+_TEMPLATES = Environment(
+    loader=PackageLoader("privcore.present"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+)
+_TEMPLATES.globals["colours"] = TONES
+
+
+class PolicyCheck(Protocol):
+    policy: str
+    verdict: Verdict
+
+    def to_frame(self) -> pd.DataFrame: ...
+
+
+class _Bar(NamedTuple):
+    label: str
+    amount: float
+    tone: Tone
+    note: str
+
+
+def policy_report(name: str, analysis: Analysis, groups: Sequence[Group], dismissed: int) -> str:
+    def reasons(finding: Finding) -> Iterator[str]:
+        yield policy_text.explain(finding)
+        for edge in joining_edges(analysis, finding):
+            yield f"{edge.narrower} → {edge.broader} ({SOURCES[edge.source]})"
+
+    return _TEMPLATES.get_template("policy.html").render(
+        title="Policy review",
+        subject=name,
+        today=dt.date.today(),
+        verdict=policy_text.policy_verdict(analysis, groups),
+        no_opinion=policy_text.NO_OPINION,
+        dismissed=dismissed,
+        changes=len(analysis.added) + len(analysis.removed),
+        groups=groups,
+        reasons=reasons,
+        listings=policy_text.other_denials(analysis),
+        statements=policy_text.statements_table(analysis.statements),
+    )
+
+
+def release_report(
+    generalized: GeneralizedTable, proof: Proof, name: str, check: PolicyCheck | None
+) -> str:
+    prepared = generalized.prepared
+    generalized = replace(generalized, counted_unique=proof.audit.unique_rows_all_columns)
+    original = GeneralizedTable(prepared, {}, generalized.protection)
+    before, after = anonymity_text.figures(original.audit), anonymity_text.figures(proof.audit)
+    before["Information lost"], after["Information lost"] = "0%", text.percent(generalized.loss)
+    return _TEMPLATES.get_template("release.html").render(
+        title="Release report",
+        subject=name,
+        today=dt.date.today(),
+        verdict=anonymity_text.release_verdict(generalized),
+        uniqueness=anonymity_text.uniqueness(proof.audit),
+        figures=[(n, before.get(n, "not counted"), after[n], GLOSSARY[n]) for n in after],
+        roles=prepared.roles,
+        proof=proof,
+        sizes={"before": _sizes(original), "after": _sizes(generalized)},
+        treatments=[
+            (column, anonymity_text.ROLE_NAMES[role], _treatment(generalized, column))
+            for column, role in prepared.roles.by_column.items()
+        ],
+        risks=anonymity_text.remaining_risks(proof.audit),
+        check=check,
+        distributions=_distributions(generalized),
+        left_out=counted(generalized.suppressed_rows, "row"),
+        hardest_hit=[
+            _Bar(f"{g.column}: {text.value(g.label)}", g.share, "caution", text.percent(g.share))
+            for g in hardest_hit(generalized)
+        ],
+    )
+
+
+def _sizes(generalized: GeneralizedTable) -> list[_Bar]:
+    return [
+        _Bar(label if tone == "met" else f"{label} (too few)", count, tone, f"{count:,}")
+        for label, count, tone in anonymity_text.size_buckets(generalized)
+    ]
+
+
+def _treatment(generalized: GeneralizedTable, name: str) -> str:
+    role = generalized.prepared.roles.by_column[name]
+    if reason := generalized.prepared.roles.withheld.get(name):
+        return f"dropped. {reason}"
+    if role is not Role.QUASI:
+        return "dropped" if role is Role.IDENTIFIER else "released as it is"
+    levels, level = generalized.prepared.hierarchy(name).levels, generalized.levels.get(name, 0)
+    if not isinstance(level, np.ndarray):
+        return levels[level].name
+    rows = np.bincount(level, generalized.prepared.frequency.counts * generalized.kept_cells)
+    return "; ".join(
+        f"{levels[n].name} ({text.percent(rows[n] / rows.sum())})" for n in np.flatnonzero(rows)
+    )
+
+
+def _distributions(generalized: GeneralizedTable) -> Iterator[tuple[str, list[_Bar]]]:
+    for name in generalized.prepared.roles.quasi:
+        # A label that few rows share would be as telling as a row.
+        bars = [
+            b
+            for b in distribution(generalized, name, released=True)
+            if b[1] >= max(generalized.protection.k, 2)
+        ]
+        commonest = sorted(bars, key=lambda bar: -bar[1])[:_MOST_LABELS]
+        rows = [
+            _Bar(text.value(label), n, "met", f"{n:,}")
+            for label, n in bars
+            if (label, n) in commonest
+        ]
+        if rows:
+            yield name + " (commonest)" * (len(rows) < len(bars)), rows
