@@ -106,6 +106,23 @@ def test_a_faulty_hierarchy_is_explained(data, message):
         load_hierarchy(JOBS, data)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "gb18030", "cp950"])
+def test_a_chinese_hierarchy_loads(encoding):
+    text = "文盲;初等;*\r\n初中;中等;*\r\n高中;中等;*\r\n"
+    loaded = load_hierarchy(Column.of("学历", ["文盲", "高中"]), text.encode(encoding))
+    assert loaded.labels(1) == ["初等", "中等", "中等"]
+
+
+def test_two_short_rows_are_not_taken_for_utf16():
+    sex = Column.of("sex", ["男", "女"])
+    assert load_hierarchy(sex, "男;*\n女;*\n".encode()).top == 1
+
+
+def test_a_hierarchy_that_may_be_misread_names_the_cure():
+    with pytest.raises(BadInput, match="CSV UTF-8"):
+        load_hierarchy(JOBS, "infirmière;santé;*\nvet;santé;*\n".encode("cp1252"))
+
+
 def test_files_are_matched_to_the_longest_column_name():
     names = ["age", "mother_age"]
     assert column_for_file("adult_hierarchy_age.csv", names) == "age"

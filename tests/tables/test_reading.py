@@ -63,6 +63,10 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(text):
     assert read(text) == CELLS
 
 
+# A whole column of rare characters does not look like text, so these stand among ordinary cells.
+AMONG = {"刘喆": "王小明", "𠮷田": "王小明", "£5 – l’été": "Français"}
+
+
 @pytest.mark.parametrize("rows", [3, 500])
 @pytest.mark.parametrize(
     ("encoding", "value"),
@@ -77,7 +81,8 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(text):
     ],
 )
 def test_encodings(encoding, value, rows):
-    text = "age,other\n" + "30,x\n" * rows + f"31,{value}\n"
+    column = [AMONG.get(value, value)] * 19 + [value]
+    text = "age,other\n" + "30,x\n" * rows + "".join(f"31,{cell}\n" for cell in column)
     assert read(text.encode(encoding))["other"][-1] == value
 
 

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from privcore.errors import BadInput
-from privcore.files.encoding import detect_encoding, utf8_blocks
+from privcore.files.encoding import SAMPLE_BYTES, detect_encoding, guess_notes, utf8_blocks
 from privcore.tables.limits import check_shape
 from privcore.tables.read.delimited import detect_separator, read_grids
 from privcore.tables.read.grid import EDGE_ROWS
@@ -40,12 +40,16 @@ class RowStream:
         self._given = path
         self._layout: Layout | None = None
         self._naming: list[str] = []
+        self._guessed: tuple[str, ...] = ()
         with self._read_errors(), self.path.open("rb") as file:
-            head = file.read(1 << 20)
+            head = file.read(SAMPLE_BYTES)
         self._is_text = file_format(head) == "text"
         if file_format(head) == "workbook" or WEB_START.match(head):
             raise BadInput("A workbook cannot be streamed. Save it as CSV.")
         refuse_other_formats(head)
+        if self._is_text and not options.encoding:
+            encoding = detect_encoding(head)
+            self.options, self._guessed = replace(options, encoding=encoding), guess_notes(encoding)
         self.first = next(self.parts(), ())
         if not self.first:
             raise no_rows()
@@ -53,7 +57,7 @@ class RowStream:
     @property
     def notes(self) -> list[str]:
         """Complete once the file has been read to its end."""
-        return self._layout.notes if self._layout else list(self._naming)
+        return [*self._guessed, *(self._layout.notes if self._layout else self._naming)]
 
     def parts(self) -> Iterator[Sequence[Column]]:
         with self._read_errors():
@@ -78,7 +82,8 @@ class RowStream:
                 yield tidy_columns(list(map(arrow_column, batch.schema.names, cells)), self._naming)
 
     def _text_parts(self) -> Iterator[Sequence[Column]]:
-        blocks = self._utf8()
+        assert self.options.encoding
+        blocks = utf8_blocks(self._blocks(), self.options.encoding)
         head = next(blocks, b"")
         separator = self.options.separator or detect_separator(head)
         for grid in read_grids(chain([head], blocks), separator, EDGE_ROWS):
@@ -90,22 +95,9 @@ class RowStream:
             if len(columns[0].codes):
                 yield columns
 
-    def _utf8(self) -> Iterator[bytes]:
-        """Plain ASCII is the same in most encodings, so the first other bytes tell which it is."""
-        blocks = self._blocks()
-        for block in blocks:
-            if self.options.encoding is None and block.isascii() and b"\0" not in block:
-                yield block
-                continue
-            encoding = self.options.encoding or detect_encoding(block)
-            self.options = replace(self.options, encoding=encoding)
-            yield from utf8_blocks(chain([block], blocks), encoding)
-
     def _blocks(self) -> Iterator[bytes]:
-        """Each ends with a line, so that it holds whole characters."""
         size = max(self.path.stat().st_size, 1)
         with self.path.open("rb") as file:
             for block in iter(partial(file.read, _BLOCK_BYTES), b""):
-                block += file.readline(_BLOCK_BYTES)
                 self.done = file.tell() / size
                 yield block

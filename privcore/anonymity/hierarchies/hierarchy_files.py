@@ -10,7 +10,7 @@ from privcore.anonymity.hierarchies.hierarchy import Hierarchy
 from privcore.anonymity.hierarchies.levels import Exact, Grouping, Hidden
 from privcore.errors import BadInput
 from privcore.files.disk import load_bytes
-from privcore.files.encoding import to_utf8
+from privcore.files.encoding import ENCODINGS, detect_encoding, to_utf8
 from privcore.files.limits import check_file_size
 from privcore.formatting import listed
 from privcore.tables.read.delimited import Records, detect_separator
@@ -19,18 +19,24 @@ from privcore.tables.table import BLANK, Column
 from privcore.tables.values.cells import tidy_text
 
 _MOST_LEVELS = 50
+# A few short rows full of ";" and "*" can pass for UTF-16 that has no byte-order mark.
+_ENCODINGS = ENCODINGS.keys() - {"UTF-16LE", "UTF-16BE"}
 
 
 def load_hierarchy(column: Column, data: bytes) -> Hierarchy:
     try:
-        rows = _rows(column, data)
+        check_file_size(len(data))
+        utf8, encoding = to_utf8(data, detect_encoding(data, _ENCODINGS))
+        rows = _rows(column, utf8)
         _check_tree(list(rows.values()))
     except BadInput as error:
         raise BadInput(f'The hierarchy for "{column.name}" was not loaded. {error}') from None
     depth = len(next(iter(rows.values())))
     if missing := [f'"{value}"' for value in column.values if value and value not in rows]:
+        misread = f', or save it as "CSV UTF-8" if it is not {encoding}' * (encoding != "UTF-8")
         raise BadInput(
-            f'The hierarchy for "{column.name}" lacks {listed(missing)}. Add a row for each.'
+            f'The hierarchy for "{column.name}" lacks {listed(missing)}. '
+            f"Add a row for each{misread}."
         )
     levels = [
         Grouping(f"level {level}", {leaf: row[level] for leaf, row in rows.items()})
@@ -46,9 +52,7 @@ def load_hierarchy(column: Column, data: bytes) -> Hierarchy:
     return hierarchy
 
 
-def _rows(column: Column, data: bytes) -> dict[str, list[str]]:
-    check_file_size(len(data))
-    utf8, _ = to_utf8(data)
+def _rows(column: Column, utf8: bytes) -> dict[str, list[str]]:
     lines = utf8.strip().splitlines()[:20]
     separator = ";" if all(b";" in line for line in lines) else detect_separator(utf8)
     rows = [row for cells in Records(utf8, separator) if any(row := list(map(tidy_text, cells)))]

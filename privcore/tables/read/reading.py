@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from privcore.errors import BadInput
-from privcore.files.encoding import to_utf8
+from privcore.files.encoding import guess_notes, to_utf8
 from privcore.files.limits import check_file_size
 from privcore.formatting import listed
 from privcore.tables.read.delimited import detect_separator, read_grid
@@ -73,10 +73,12 @@ def read_bytes(data: bytes, options: ReadOptions | None = None) -> Reading:
         case _:
             refuse_other_formats(data)
             utf8, encoding = to_utf8(data, options.encoding)
+            notes += () if options.encoding else guess_notes(encoding)
             options = replace(options, encoding=encoding)
             if WEB_START.match(utf8):
                 grid, tables = read_web_table(utf8)
-                notes = [f"Only the longest of the file's {tables} tables was read."] * (tables > 1)
+                if tables > 1:
+                    notes.append(f"Only the longest of the file's {tables} tables was read.")
             else:
                 separator = options.separator or detect_separator(utf8)
                 grid, options = read_grid(utf8, separator), replace(options, separator=separator)
