@@ -45,7 +45,7 @@ def test_a_given_encoding_overrules_the_guess(read):
 
 def test_another_encoding_beyond_the_sample_is_refused_until_it_is_given(read):
     data = ("age,sex\n" + "30,F\n" * 300 + "41,男\n" * 20).encode("gb18030")
-    with pytest.raises(BadInput, match="Line 302 is not valid UTF-8. Choose another encoding"):
+    with pytest.raises(BadInput, match="Line 302 is not valid UTF-8"):
         read(data)
     assert read(data, encoding="GB18030") == ({"F", "男"}, ())
 

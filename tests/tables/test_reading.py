@@ -9,6 +9,7 @@ import xlwt
 
 from privcore import BadInput
 from privcore.files import limits
+from privcore.tables.read import delimited
 from privcore.tables.read.reading import ReadOptions, read_bytes
 
 CLEAN = "age,zip,city\n34,02139,Boston\n51,10001,NA\n29,02139,Boston\n"
@@ -144,6 +145,16 @@ def test_quoted_line_breaks_and_stray_inch_marks_are_text(filler):
     assert read(text)["note"][-3:] == ["a, b\nc", '5" nail', 'say "hi"']
 
 
+@pytest.mark.parametrize("block", [7, 1 << 20])
+@pytest.mark.parametrize("separator", [",", "，", " "])
+def test_uneven_rows_keep_their_place_wherever_a_block_ends(monkeypatch, separator, block):
+    monkeypatch.setattr(delimited, "_BLOCK_BYTES", block)
+    rows = ["age,note,", *["1,x,"] * 200, '2, "a,\nb"', '3,y,,"",', "", "4,z,", "5,w"]
+    found = read("\r\n".join(rows).replace(",", separator), separator=separator)
+    assert found["age"][-5:] == ["1", "2", "3", "4", "5"]
+    assert found["note"][-4:] == [f"a{separator}\nb", "y", "z", "w"]
+
+
 LONG = CLEAN + "1,2,x\n" * 400
 
 
@@ -157,6 +168,9 @@ LONG = CLEAN + "1,2,x\n" * 400
         (LONG + "40,100", "Row 405 has 2 cells"),
         (CLEAN.replace("NA", '"NA'), "line 3 is never closed"),
         (LONG + '1,2,"a\n3,4,b\n5,6,"c\n', "line 405 is never closed"),
+        ((LONG + '1,2,"a\n3,4,b\n').replace("\n", "\r"), "line 405 is never closed"),
+        (LONG + '1,"a\n3,","b"c\n', "line 405 is never closed"),
+        (LONG + '1,2,x,"a,"\n', "Row 405 has 4 cells"),
         ("a,b;c\n1,2;3\n", "Choose the separator"),
         (("sex\n" + "女\n" * 20).encode()[:-2], "Line 21 is not valid UTF-8"),
         (b"%PDF-1.7", "PDF"),

@@ -27,7 +27,7 @@ from privcore.tables.read.typed import arrow_column, open_parquet
 from privcore.tables.read.web import WEB_START
 from privcore.tables.table import Column
 
-_BLOCK_BYTES = 1 << 22
+_BLOCK_BYTES = 1 << 20
 _BLOCK_CELLS = 500_000
 
 

@@ -13,7 +13,7 @@ from privcore.files.disk import load_bytes
 from privcore.files.encoding import ENCODINGS, detect_encoding, to_utf8
 from privcore.files.limits import check_file_size
 from privcore.formatting import listed
-from privcore.tables.read.delimited import Records, detect_separator
+from privcore.tables.read.delimited import detect_separator, read_rows
 from privcore.tables.read.spelling import respell
 from privcore.tables.table import BLANK, Column
 from privcore.tables.values.cells import tidy_text
@@ -55,7 +55,7 @@ def load_hierarchy(column: Column, data: bytes) -> Hierarchy:
 def _rows(column: Column, utf8: bytes) -> dict[str, list[str]]:
     lines = utf8.strip().splitlines()[:20]
     separator = ";" if all(b";" in line for line in lines) else detect_separator(utf8)
-    rows = [row for cells in Records(utf8, separator) if any(row := list(map(tidy_text, cells)))]
+    rows = [row for cells in read_rows(utf8, separator) if any(row := list(map(tidy_text, cells)))]
     if not rows:
         raise BadInput("The file is empty.")
     for row in rows:

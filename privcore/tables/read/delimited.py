@@ -1,11 +1,10 @@
 """Split CSV and TSV text into a grid of cells, titles and all."""
 
-import csv
-import io
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice, pairwise, zip_longest
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -15,9 +14,9 @@ import pyarrow.csv
 
 from privcore.errors import BadInput
 from privcore.files.encoding import count_lines
-from privcore.files.limits import MAX_FILE_BYTES
 from privcore.tables.limits import check_shape
 from privcore.tables.read.grid import Grid, ragged_row
+from privcore.tables.read.quotes import cut_rows, without_leading_spaces
 from privcore.tables.table import BLANK, Column, Ints
 
 SEPARATORS = {
@@ -29,25 +28,25 @@ SEPARATORS = {
     " ": "space",
 }
 _HEAD_ROWS = 200
-_CHUNK_ROWS = 20_000
-_WORTH_THREADS = 1 << 24
+_BLOCK_BYTES = 1 << 20
+_GRID_BLOCKS = 4  # Parsing small blocks saves memory, and tidying large grids saves time.
 _LONGEST_RECORD = 1 << 25
 _SEP_LINE = re.compile(rb'"?sep=(.)"?[,;\t]*[\r\n]', re.IGNORECASE)
 _CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19]")
-
-csv.field_size_limit(MAX_FILE_BYTES)
+_FIRST_NUMBER = 2  # Arrow counts from 1, and counts the line that it skips.
+_STAND_IN = "\x1f"  # For a separator such as "，": Arrow splits only at an ASCII character.
 
 
 def detect_separator(utf8: bytes) -> str:
     """The separator that gives most rows the same number of cells."""
     if declared := _SEP_LINE.match(utf8):
         return declared[1].decode()
-    head = utf8[: 1 << 20].decode(errors="ignore")
-    fits = {separator: _fit(head, separator) for separator in SEPARATORS}
-    spaces = fits.pop(" ")
+    head = utf8[: 1 << 20].decode(errors="ignore").encode()
+    fits = {separator: _fit(head, separator) for separator in SEPARATORS if separator != " "}
     best, second = sorted(fits, key=fits.__getitem__, reverse=True)[:2]
     if fits[best] == (0, 0):
-        return " " if spaces[0] == 1 and spaces[1] > 2 else ","
+        share, width = _fit(head, " ")
+        return " " if share == 1 and width > 2 else ","
     if fits[best] == fits[second] and fits[best][0] == 1:
         raise BadInput(
             f"Both the {SEPARATORS[best]} and the {SEPARATORS[second]} split every row evenly. "
@@ -56,10 +55,12 @@ def detect_separator(utf8: bytes) -> str:
     return best
 
 
-def _fit(head: str, separator: str) -> tuple[float, int]:
+def _fit(head: bytes, separator: str) -> tuple[float, int]:
     """The share of rows with the usual number of cells, and that number."""
-    reader = csv.reader(io.StringIO(head, newline=""), delimiter=separator, skipinitialspace=True)
-    widths = [len(row) for row in islice(reader, _HEAD_ROWS) if row]
+    if separator.encode() not in head:
+        return 0, 0
+    text, mark = _marked(head, separator)
+    widths = _first_widths(without_leading_spaces(text, mark), mark)
     split = Counter(width for width in widths if width > 1)
     if not split:
         return 0, 0
@@ -72,19 +73,27 @@ def _fit(head: str, separator: str) -> tuple[float, int]:
 
 def read_grid(utf8: bytes, separator: str) -> Grid:
     """The whole text as one grid."""
-    parts = _parse([utf8], separator)
+    blocks = (utf8[at : at + _BLOCK_BYTES] for at in range(0, len(utf8) + 1, _BLOCK_BYTES))
+    parts = _parse(blocks, separator)
     head = next(parts)
-    check_shape(rows=utf8.count(b"\n"), columns=head.cells.num_columns)
+    check_shape(rows=count_lines(utf8), columns=head.cells.num_columns)
     return _grid([head, *parts], above=0, last=True)
+
+
+def read_rows(utf8: bytes, separator: str) -> Iterator[tuple[str, ...]]:
+    """A small text's rows, untidied, and filled out to one width."""
+    for cells, _ in _parse([utf8], separator):
+        yield from zip(*cells.to_pydict().values(), strict=True)
 
 
 def read_grids(blocks: Iterable[bytes], separator: str, least_rows: int) -> Iterator[Grid]:
     """Text that comes in blocks, as grids. Each has `least_rows`, unless it is the only one."""
     waiting: list[_Rows] = []
     above = 0
-    for part in _parse(blocks, separator):
+    for number, part in enumerate(_parse(blocks, separator), 1):
         waiting.append(part)
-        if (ready := sum(len(rows.widths) for rows in waiting) - least_rows) >= least_rows:
+        ready = sum(len(rows.widths) for rows in waiting) - least_rows
+        if ready >= least_rows and number % _GRID_BLOCKS == 0:
             cells, widths = _joined(waiting)
             yield _grid([_Rows(cells[:ready], widths[:ready])], above=above, last=False)
             waiting, above = [_Rows(cells[ready:], widths[ready:])], above + ready
@@ -108,132 +117,111 @@ def _grid(parts: list[_Rows], *, above: int, last: bool) -> Grid:
 
 
 def _parse(blocks: Iterable[bytes], separator: str) -> Iterator[_Rows]:
-    """Arrow's fast parser takes what is regular, and Python's lenient one the rest."""
+    """Each block's whole rows. What is left of it goes before the next."""
     if len(separator) != 1 or separator in '"\r\n':
         raise BadInput("The separator must be one character, and not a quote or a line break.")
-    width, rows, lines, rest = None, 0, 0, b""
+    width, rows, lines, rest = 0, 0, 0, b""
     for block, following in pairwise(chain(blocks, [None])):
         text, last = rest + (block or b""), following is None
-        whole = text if last else text[: _last_line_end(text)]
-        offset = 0
-        if width is None:
-            if len(_CONTROL.findall(text[:4096])) > len(text[:4096]) / 50:
-                raise BadInput("The file is not a table. Save it as CSV, xlsx or Parquet.")
-            records = Records(whole, separator, last=last)
-            head = list(islice(records, _HEAD_ROWS))
-            if len(head) == _HEAD_ROWS or last:
-                width, offset, rows = max(map(len, head), default=0), records.offset, len(head)
-                check_shape(rows=0, columns=width)
-                yield _to_arrow(head, width, 0)
-        if width is not None and (regular := _read_regular(whole, offset, separator, width)):
-            yield _Rows(regular, np.full(len(regular), width))
-            offset, rows = len(whole), rows + len(regular)
-        elif width is not None:
-            above = lines + whole.count(b"\n", 0, offset)
-            records = Records(whole[offset:], separator, last=last, above=above)
-            while chunk := list(islice(records, _CHUNK_ROWS)):
-                yield _to_arrow(chunk, width, rows)
-                rows += len(chunk)
-            offset += records.offset
-        lines, rest = lines + count_lines(text) - count_lines(text[offset:]), text[offset:]
-        if len(rest) > _LONGEST_RECORD:
-            raise _unclosed_quote(lines + 1)
-
-
-def _last_line_end(text: bytes) -> int:
-    """Where a block's last whole line ends, if possible outside quotes."""
-    end = cut = text.rfind(b"\n") + 1 or text.rfind(b"\r", 0, -1) + 1
-    inside = b'"' in text and text.count(b'"', 0, end) % 2
-    for _ in range(100):
-        if not inside:
-            return cut or end
-        earlier = text.rfind(b"\n", 0, max(cut - 1, 0)) + 1
-        inside, cut = inside != text.count(b'"', earlier, cut) % 2, earlier
-    return end
-
-
-def _unclosed_quote(line: int) -> BadInput:
-    return BadInput(f"A quotation mark on line {line:,} is never closed. Close or remove it.")
-
-
-class Records(Iterator[list[str]]):
-    """Rows by Python's lenient parser, refusing a stray quote that would swallow other rows.
-
-    Unless the text is the `last` of its file, a row whose quotes are open at its end is left.
-    """
-
-    def __init__(self, utf8: bytes, separator: str, *, last: bool = True, above: int = 0) -> None:
-        self.offset = 0  # Where the rows given so far end.
-        self._separator, self._last, self._above = separator, last, above
-        self._lines: list[str] = []
-        self._ran_out = False
-        self._reader = csv.reader(self._track(utf8), delimiter=separator, skipinitialspace=True)
-
-    def _track(self, utf8: bytes) -> Iterator[str]:
-        for line in io.TextIOWrapper(io.BytesIO(utf8), encoding="utf-8", newline=""):
-            self._lines.append(line)
-            yield line
-        self._ran_out = True
-
-    def __next__(self) -> list[str]:
-        self._lines.clear()
-        row = next(self._reader)
-        if self._ran_out and not self._last:
-            raise StopIteration
-        if len(self._lines) > 1 or self._ran_out:
-            self._check_quotes()
-        self.offset += len("".join(self._lines).encode())
-        return row
-
-    def _check_quotes(self) -> None:
-        try:
-            list(
-                csv.reader(
-                    self._lines, delimiter=self._separator, skipinitialspace=True, strict=True
-                )
+        if not lines and not rest and len(_CONTROL.findall(text[:4096])) > len(text[:4096]) / 50:
+            raise BadInput("The file is not a table. Save it as CSV, xlsx or Parquet.")
+        text, mark = _marked(text + b"\n" * (last and not text.endswith(b"\n")), separator)
+        whole, rest = cut_rows(text, mark)
+        ended = lines + count_lines(whole) + _lone_returns(whole)
+        if len(rest) > (0 if last else _LONGEST_RECORD):
+            raise BadInput(
+                f"A quotation mark on line {ended + 1:,} is never closed. Close or remove it."
             )
-        except csv.Error:
-            line = self._above + self._reader.line_num - len(self._lines) + 1
-            raise _unclosed_quote(line) from None
+        if not width:
+            if len(widths := _first_widths(whole, mark)) < _HEAD_ROWS and not last:
+                rest = whole + rest
+                continue
+            check_shape(rows=0, columns=(width := max(widths, default=1)))
+        cells, counts = _split(whole, mark, width, rows)
+        if mark != separator:
+            restored = [pc.replace_substring(column, mark, separator) for column in cells.columns]
+            cells = pa.table(restored, cells.column_names)
+        yield _Rows(cells, counts)
+        rows, lines = rows + len(counts), ended
 
 
-def _to_arrow(rows: list[list[str]], width: int, above: int) -> _Rows:
-    for number, row in enumerate(rows, above + 1):
-        if len(row) > width and "".join(row[width:]).strip():
-            raise ragged_row(number, cells=len(row), expected=width)
-    columns = list(islice(zip_longest(*rows, fillvalue=BLANK), width))
-    columns += [(BLANK,) * len(rows)] * (width - len(columns))
-    cells = pa.table({str(n): pa.array(cells, pa.string()) for n, cells in enumerate(columns)})
-    return _Rows(cells, np.array([len(row) for row in rows], dtype=int))
+def _lone_returns(utf8: bytes) -> int:
+    """The line breaks of an old Mac."""
+    codes = np.frombuffer(utf8 + b" " if b"\r" in utf8 else b"", np.uint8)
+    return int(np.count_nonzero((codes[:-1] == ord("\r")) & (codes[1:] != ord("\n"))))
 
 
-def _read_regular(utf8: bytes, offset: int, separator: str, width: int) -> pa.Table | None:
-    """The rows from `offset` by Arrow's fast parser, or None if any needs a closer look."""
-    quoted = utf8.find(b'"', offset) >= 0
-    if not separator.isascii() or separator == " " or not width:
-        return None
-    text = pa.py_buffer(utf8).slice(offset)
-    if quoted and not _is_well_quoted(text, separator):
-        return None
-    try:
-        return pyarrow.csv.read_csv(
-            pa.BufferReader(text),
-            pyarrow.csv.ReadOptions(
-                column_names=[str(n) for n in range(width)], use_threads=text.size > _WORTH_THREADS
-            ),
-            pyarrow.csv.ParseOptions(
-                delimiter=separator, newlines_in_values=quoted, ignore_empty_lines=False
-            ),
-            pyarrow.csv.ConvertOptions(default_column_type=pa.string(), check_utf8=False),
-        )
-    except pa.ArrowInvalid:
-        return None
+def _marked(utf8: bytes, separator: str) -> tuple[bytes, str]:
+    """The text with a separator that Arrow takes, and that separator."""
+    if "\0" < separator <= "\x7f":
+        return utf8, separator
+    return utf8.replace(separator.encode(), _STAND_IN.encode()), _STAND_IN
 
 
-def _is_well_quoted(text: pa.Buffer, separator: str) -> bool:
-    """Whether each cell is wholly in quotes or does not start with one, so that parsers agree."""
-    ends = rf"\x{ord(separator):02x}\r\n"
-    cell = rf'(?:"(?:[^"]|"")*"| *(?:[^ "{ends}][^{ends}]*)?)'
-    offsets = pa.py_buffer(np.array([0, text.size], dtype=np.int64))
-    whole = pa.Array.from_buffers(pa.large_binary(), 1, [None, offsets, text])
-    return bool(pc.match_substring_regex(whole, rf"\A{cell}(?:[{ends}]{cell})*\z")[0].as_py())
+def _first_widths(utf8: bytes, mark: str) -> list[int]:
+    """How many cells each of the first rows has, empty lines aside."""
+    split: dict[int, int] = {}
+
+    def note(row: pyarrow.csv.InvalidRow) -> str:
+        split[row.number - _FIRST_NUMBER] = row.actual_columns
+        return "skip" if row.number <= _HEAD_ROWS else "error"
+
+    rows = _HEAD_ROWS
+    with suppress(pa.ArrowInvalid):
+        rows = min(rows, len(_read(utf8, mark, 1, note, empty_lines=False)) + len(split))
+    return [split.get(index, 1) for index in range(rows)]
+
+
+def _split(utf8: bytes, mark: str, width: int, above: int) -> _Rows:
+    """Arrow sets aside rows of another width. They are evened out and put back in place."""
+    uneven: list[pyarrow.csv.InvalidRow] = []
+
+    def set_aside(row: pyarrow.csv.InvalidRow) -> str:
+        uneven.append(row)
+        return "skip"
+
+    cells = _read(utf8, mark, width, set_aside)
+    widths = np.full(len(cells) + len(uneven), width)
+    if not uneven:
+        return _Rows(cells, widths)
+    widths[[row.number - _FIRST_NUMBER for row in uneven]] = [row.actual_columns for row in uneven]
+    evened = "".join(_evened(row, mark, above) for row in uneven)
+    cells = pa.concat_tables([cells, _read(evened.encode(), mark, width)])
+    return _Rows(cells.take(np.argsort(widths != width, kind="stable").argsort()), widths)
+
+
+def _evened(row: pyarrow.csv.InvalidRow, mark: str, above: int) -> str:
+    lacking = row.expected_columns - row.actual_columns
+    kept, *beyond = row.text.rsplit(mark, max(-lacking, 0))
+    if any(cell.strip() not in ("", '""') for cell in beyond):
+        cells, expected = row.actual_columns, row.expected_columns
+        raise ragged_row(above + row.number - _FIRST_NUMBER + 1, cells=cells, expected=expected)
+    return f"{kept}{mark * lacking}\n"
+
+
+def _read(
+    utf8: bytes,
+    mark: str,
+    width: int,
+    uneven: Callable[[pyarrow.csv.InvalidRow], str] | None = None,
+    *,
+    empty_lines: bool = True,
+) -> pa.Table:
+    """On one thread, since only then does Arrow number the uneven rows."""
+    # After a line that is skipped, Arrow neither refuses an empty text nor drops a byte-order mark.
+    return pyarrow.csv.read_csv(
+        pa.BufferReader(b"\n" + utf8),
+        pyarrow.csv.ReadOptions(
+            column_names=[str(n) for n in range(width)],
+            skip_rows=1,
+            use_threads=False,
+            block_size=len(utf8) + 1,
+        ),
+        pyarrow.csv.ParseOptions(
+            delimiter=mark,
+            newlines_in_values=b'"' in utf8,
+            ignore_empty_lines=not empty_lines,
+            invalid_row_handler=uneven,
+        ),
+        pyarrow.csv.ConvertOptions(default_column_type=pa.string(), check_utf8=False),
+    )
