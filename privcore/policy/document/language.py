@@ -1,6 +1,7 @@
 """Tell English from Chinese, and both from languages that privcore cannot read."""
 
 import re
+from itertools import accumulate
 from typing import Literal
 
 from privcore.errors import BadInput
@@ -8,88 +9,27 @@ from privcore.errors import BadInput
 Language = Literal["en", "zh"]
 HAN = re.compile("[\u3400-\u9fff]")
 
-_ENGLISH = frozenset(
-    [
-        "the",
-        "of",
-        "and",
-        "to",
-        "we",
-        "you",
-        "your",
-        "our",
-        "with",
-        "or",
-        "is",
-        "are",
-        "not",
-        "that",
-        "this",
-        "for",
-        "by",
-        "any",
-        "may",
-        "will",
-        "be",
-        "information",
-        "it",
-    ]
-)
-_OTHERS = frozenset(
-    [
-        "der",
-        "die",
-        "das",
-        "und",
-        "wir",
-        "ihre",
-        "nicht",
-        "sie",
-        "von",
-        "le",
-        "les",
-        "des",
-        "et",
-        "nous",
-        "vous",
-        "vos",
-        "pas",
-        "el",
-        "los",
-        "las",
-        "y",
-        "que",
-        "sus",
-        "datos",
-        "não",
-        "os",
-        "dados",
-        "di",
-        "che",
-        "il",
-        "dati",
-        "het",
-        "een",
-        "wij",
-        "niet",
-        "uw",
-        "de",
-        "la",
-    ]
-)
+# Short English is often taken for Nigerian Pidgin, and short Chinese for Wu or Cantonese.
+_READABLE = ("en", "pcm", "zh", "wuu", "yue")
+# How far another language must lead, in log likelihood. A few words fit many languages.
+_CLEAR_LEAD = 10
 
 
 def detect_language(text: str) -> Language:
     step = len(text) // 20_000 + 1
-    sample = "".join(text[at : at + 2000] for at in range(0, len(text), 2000 * step))
-    words = re.findall(r"[^\W\d_\u3400-\u9fff]+", sample.lower())
-    han, kana = len(HAN.findall(sample)), len(re.findall("[\u3040-\u30ff\uac00-\ud7af]", sample))
-    if han > len(words) and kana < han / 10:
-        return "zh"
-    english = sum(word in _ENGLISH for word in words)
-    foreign = sum(word in _OTHERS or not word.isascii() for word in words)
-    if foreign > max(english, 1) or (len(words) > 40 and english < len(words) / 25):
+    pieces = [text[at : at + 2000] for at in range(0, len(text), 2000 * step)]
+    sample = "".join(pieces)
+    readable = accumulate((len(piece) for piece in pieces if not _is_foreign(piece)), initial=0)
+    if not any(2 * characters >= len(sample) for characters in readable):  # Stops at half.
         raise BadInput(
             "The policy is not in English or Chinese, so it was not checked. Use a translation."
         )
-    return "en"
+    words = re.findall(r"[^\W\d_\u3400-\u9fff]+", sample)
+    return "zh" if len(HAN.findall(sample)) > len(words) else "en"
+
+
+def _is_foreign(text: str) -> bool:
+    import py3langid  # Slow to import.
+
+    scores: dict[str, float] = dict(py3langid.rank(text))
+    return max(scores.values()) - max(scores[name] for name in _READABLE) > _CLEAR_LEAD
