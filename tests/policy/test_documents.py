@@ -1,41 +1,13 @@
-import io
-import zipfile
-
 import pytest
 
 from privcore import BadInput
 from privcore.policy.analysis import analyze
 from privcore.policy.document.reading import read_document
+from tests.policy.documents_for_tests import docx, pdf
 from tests.policy.reading import stated
 from tests.tables_for_tests import REFERENCE, needs_reference_data
 
 MEANT = {"collect name", "collect age", "not share email address > advertiser"}
-
-
-def docx(body):
-    out = io.BytesIO()
-    with zipfile.ZipFile(out, "w") as package:
-        package.writestr(
-            "word/document.xml", f'<document xmlns="urn:w"><body>{body}</body></document>'
-        )
-    return out.getvalue()
-
-
-def pdf(*pages):
-    font = "<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>"
-    kids = " ".join(f"{3 + 2 * n} 0 R" for n in range(len(pages)))
-    objects = ["<</Type/Catalog/Pages 2 0 R>>", f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}>>"]
-    for n, lines in enumerate(pages):
-        stream = (
-            "BT /F 10 Tf 14 TL 50 700 Td " + " ".join(f"({line}) Tj T*" for line in lines) + " ET"
-        )
-        objects.append(
-            f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Resources{font}/Contents "
-            f"{4 + 2 * n} 0 R>>"
-        )
-        objects.append(f"<</Length {len(stream)}>>\nstream\n{stream}\nendstream")
-    body = "".join(f"{n} 0 obj\n{text}\nendobj\n" for n, text in enumerate(objects, 1))
-    return f"%PDF-1.4\n{body}trailer\n<</Root 1 0 R>>\nstartxref\n0\n%%EOF".encode()
 
 
 @pytest.mark.parametrize(

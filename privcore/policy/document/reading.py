@@ -1,53 +1,100 @@
-"""A policy's text from a file: plain text, Markdown, HTML, PDF or docx."""
+"""A policy's text from a file: plain text, Markdown, HTML, MHTML, PDF or docx."""
 
+import email
 import html
 import re
-import unicodedata
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import replace
 
 from privcore.errors import BadInput
 from privcore.files.encoding import guess_notes, to_utf8
 from privcore.files.limits import check_file_size
-from privcore.policy.document.html import html_text
-from privcore.policy.document.word import docx_text
+from privcore.policy.document.characters import plain_characters
+from privcore.policy.document.html import read_html
+from privcore.policy.document.text import Document as Document
+from privcore.policy.document.text import check_length
 
 _HTML = re.compile(
-    r"(?is)\s*(?:<!--.*?-->\s*|<\?xml[^>]*>\s*)*<(?:!doctype|html|head|body|div|p|h[1-6]|main"
+    r"(?is)\s*(?:(?><!--.*?-->)\s*|<\?xml[^>]*>\s*)*<(?:!doctype|html|head|body|div|p|h[1-6]|main"
     r"|section|article|ul|table|meta)\b"
 )
-
-
-@dataclass(frozen=True)
-class Document:
-    text: str
-    notes: tuple[str, ...] = ()  # What was guessed in reading it.
-    unread: tuple[str, ...] = ()  # A sentence for each part that could not be read.
+_MHTML = re.compile(rb"(?i)(?:(?:[\w-]+:|[ \t]).*\n)*?content-type:\s*multipart/related")
+_CHARSET = re.compile(rb"""(?i)<(?:meta[^>]*charset|\?xml[^>]*encoding)\s*=\s*["']?([\w-]+)""")
+# Browsers take these names to mean their supersets.
+_SUPERSETS = {"gb2312": "GB18030", "gbk": "GB18030", "big5": "Big5", "iso-8859-1": "cp1252"}
 
 
 def read_document(data: bytes, name: str = "", encoding: str | None = None) -> Document:
     check_file_size(len(data))
     if b"%PDF-" in data[:20]:
-        from privcore.policy.document.pdf import pdf_text  # Slow to import.
+        from privcore.policy.document.pdf import read_pdf  # Slow to import, like the next.
 
-        return Document(pdf_text(data))
-    if data.startswith(b"PK\x03\x04"):
-        return Document(docx_text(data))
-    if data.startswith((b"\xd0\xcf\x11\xe0", b"{\\rtf", b"\x89PNG", b"\xff\xd8\xff")):
-        raise BadInput("This kind of file cannot be read. Save it as docx, PDF, HTML or text.")
-    utf8, used = to_utf8(data, encoding)
-    text, notes = utf8.decode(), () if encoding else guess_notes(used)
-    if len(re.findall("[\x00-\x08\x0e-\x1a]", text[:2000])) > 20:
-        raise BadInput("The file is not a text document. Save it as docx, PDF, HTML or text.")
-    if name.lower().endswith((".html", ".htm")) or _HTML.match(text[:5000]):
-        return Document(html_text(text), notes)
-    return Document(plain_text(text), notes)
+        document = read_pdf(data)
+    elif data.startswith(b"PK\x03\x04"):
+        from privcore.policy.document.word import read_docx
+
+        document = read_docx(data, _read_text_file)
+    else:
+        document = _read_text_file(data, name.lower(), encoding)
+    return replace(document, text=plain_characters(document.text))
 
 
 def plain_text(text: str) -> str:
-    """Text or Markdown, less the marks of emphasis and links. Lists and tables keep theirs."""
-    text = re.sub("[\x00\u00ad\u200b\ufeff]", "", html.unescape(text)).replace("\u00a0", " ")
+    """Text with its lines, numbering and tabs as written, less any marks of emphasis and links."""
+    text = plain_characters(html.unescape(text))
     text = re.sub(r"!?\[([^\[\]\n]{0,300})\]\([^()\s]{0,500}\)", r"\1", text)
     text = re.sub(
         r"(?<![A-Za-z0-9*])([*_]{1,3}|`)(?=[^\s*_])([^*_`\n]{1,500})\1(?![A-Za-z0-9*])", r"\2", text
     )
-    return unicodedata.normalize("NFC", re.sub(r"(?m)^(?:> ?|```\w*$)", "", text))
+    return re.sub(r"(?m)^(?:> ?|```\w*$)", "", text)
+
+
+def _read_text_file(data: bytes, name: str = "", encoding: str | None = None) -> Document:
+    if data.startswith((b"\xd0\xcf\x11\xe0", b"{\\rtf", b"\x89PNG", b"\xff\xd8\xff", b"PK\x03")):
+        raise BadInput("This kind of file cannot be read. Save it as docx, PDF, HTML or text.")
+    if _MHTML.match(data[:5000]):
+        return _read_mhtml(data, encoding)
+    text, notes = _decoded(data, encoding)
+    if len(re.findall("[\x00-\x08\x0e-\x1a]", text[:2000])) > 20:
+        raise BadInput("The file is not a text document. Save it as docx, PDF, HTML or text.")
+    if name.endswith((".md", ".markdown")):
+        return replace(_read_markdown(text), notes=notes)
+    if name.endswith((".html", ".htm", ".xhtml")) or _HTML.match(text[:5000]):
+        return replace(read_html(text), notes=notes)
+    return Document(plain_text(text), notes)
+
+
+def _decoded(data: bytes, encoding: str | None, declared: str = "") -> tuple[str, tuple[str, ...]]:
+    if tag := _CHARSET.search(data[:4096]):
+        declared = declared or tag[1].decode().lower()
+    if declared and not encoding and not declared.startswith("utf"):
+        # A page that is saved again as UTF-8 often keeps its old declaration.
+        for candidate in ("UTF-8", _SUPERSETS.get(declared, declared)):
+            with suppress(BadInput):
+                return to_utf8(data, candidate)[0].decode(), ()
+    utf8, used = to_utf8(data, encoding)
+    return utf8.decode(), () if encoding else guess_notes(used)
+
+
+def _read_markdown(text: str) -> Document:
+    from markdown_it import MarkdownIt
+
+    text = re.sub(r"data:image/[\w+.-]+;base64,[\w+/=]+", "", text)
+    check_length(len(text))
+    # A footnote can look like a link's definition, which is not shown.
+    parser = MarkdownIt("js-default", {"html": True, "breaks": True}).disable("reference")
+    page = read_html(parser.render(plain_characters(text)))
+    # CommonMark leaves the marks of emphasis that touch Chinese punctuation.
+    return replace(page, text=page.text.replace("**", ""))
+
+
+def _read_mhtml(data: bytes, encoding: str | None) -> Document:
+    pages = [
+        _decoded(content, encoding, part.get_content_charset(""))
+        for part in email.message_from_bytes(data).walk()
+        if part.get_content_type() == "text/html"
+        and isinstance(content := part.get_payload(decode=True), bytes)
+    ]
+    if not pages:
+        raise BadInput("The web archive holds no page. Save the page again as HTML.")
+    return replace(read_html("<hr>".join(text for text, _ in pages)), notes=pages[0][1])

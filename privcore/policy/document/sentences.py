@@ -7,7 +7,6 @@ from typing import Any
 
 from privcore.policy.document.language import HAN
 
-CELL_BREAK = " | "
 _LONGEST = 1500
 MARKER = re.compile(
     r"\s*(?:[-*+–—](?=\s)|[•·▪◦●○■□◆◇►➢✓✔√✗✘×※>]|\[\d{1,2}\]|[A-H][.)](?=\s)|[甲乙丙丁戊][、．]"
@@ -22,16 +21,23 @@ _SECTION = re.compile(
     r"|第[一二三四五六七八九十\d]{1,4}条(?:[（(][^）)]{1,12}[）)]|\s+)(?=\S)"
 )
 _END = re.compile(
-    r"[。！？]+[”’）)]*|[.!?]+[\"”’)]*(?=\s+[\"“(]?[A-Z0-9\u3400-\u9fff])"
+    r"[。！？]+[”’）)]*|[.!?]+[\"”’)]*(?:\[\^?\d{1,3}\])?(?=\s+[\"“(]?[A-Z0-9\u3400-\u9fff])"
     r"|(?<=[a-z]{3})[.?](?=[A-Z][a-z]+ )"
     # A heading that a paste has run into its first sentence.
     r"|[A-Za-z]{3}(?=We [a-z])|\b[A-Z][A-Za-z]{4,}(?= We (?:do|will|may|never)\b)"
 )
-_ABBREVIATION = re.compile(
-    r"(?i)(?:\b(?:e\.g|i\.e|inc|ltd|corp|co|llc|no|art|sec|mr|mrs|ms|dr|st|vs|u\.s|u\.k|[a-z])"
-    r"|^\W*[\d.]+)\.$"
+_NEVER_LAST = re.compile(r"(?i)(?:\b(?:e\.g|i\.e|mr|mrs|ms|vs?)|^\W*(?:[\d.]+|[a-z]))\.$")
+_ABBREVIATION = re.compile(r"(?i)\b(?:inc|ltd|corp|co|llc|no|art|sec|dr|st|[a-z])\.$")
+# A capital after an abbreviation may only be a name's. These are a sentence's: a function word's,
+# and that of a subject with its denial.
+_OPENING = re.compile(
+    r"\s+(?:(?:We|You|It|They|Our|Your|Its|Their|The|This|That|These|Those|There|An?|Any|All|Some"
+    r"|Such|Each|No|None|If|When|Where|While|Unless|Although|Because|However|But|Also|As|At|By|For"
+    r"|From|In|On|To|With|Without|Except|Under|Upon|After|Before|Once|Please|What|How|Who|Why)"
+    r"[\s,'’]|[A-Z]\w+ (?:never|(?:do|does|will|shall) not|(?:do|does|wo)n['’]t)\b)"
 )
 _TABLE_RULE = re.compile(r"[\s|:-]+")
+_PROSE = re.compile(r"。|\s\w{3,}\.(?!\S)|^\s*(?:We(?: \S+){4}|我们.{10})")
 _STANDS_ALONE = re.compile(
     r"(?i)(?:we|you|if|when|in addition|this|these|please|our|however|by|for example|it|to)\b"
     r"|我们|如果|若|当|请|您(?!的)"
@@ -162,6 +168,10 @@ class _Splitter:
             if MARKER.match(line) or any(len(cell[0]) > 200 for cell in cells):
                 return False
             self.header = [cell[0].strip() for cell in cells]
+            # A table may have no header, and then its first row holds statements too.
+            for cell in filter(lambda cell: _PROSE.search(cell[0]), cells):
+                for first, last in _spans(self.text, start + cell.start(), start + cell.end()):
+                    self._add(first, last, number)
             return True
         for header, cell in zip([*self.header, *[""] * len(cells)], cells, strict=False):
             for first, last in _spans(self.text, start + cell.start(), start + cell.end()):
@@ -173,12 +183,15 @@ class _Splitter:
         self.sentences.append(Sentence(text, start, end, line, self.heading, **ties))
 
 
+def _is_end(text: str, start: int, stop: int) -> bool:
+    before = text[max(start, stop - 12) : stop]
+    if _NEVER_LAST.search(before):
+        return False
+    return not _ABBREVIATION.search(before) or bool(_OPENING.match(text, stop))
+
+
 def _spans(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
-    ends = [
-        m.end()
-        for m in _END.finditer(text, start, end)
-        if not _ABBREVIATION.search(text[max(start, m.end() - 12) : m.end()])
-    ]
+    ends = [m.end() for m in _END.finditer(text, start, end) if _is_end(text, start, m.end())]
     for stop in (*ends, end):
         while start < stop:
             cut = stop
