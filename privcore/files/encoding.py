@@ -35,7 +35,7 @@ def detect_encoding(data: bytes, among: Iterable[str] = ENCODINGS) -> str:
         # The even offset next to a line break splits no character in any of the encodings.
         end = max(data.rfind(mark, 0, SAMPLE_BYTES) for mark in b"\r\n") + 1 or SAMPLE_BYTES
         data = data[: end - end % 2]
-    names = {ENCODINGS[name]: name for name in among}
+    names = {ENCODINGS[name]: name for name in among} | {"ascii": "UTF-8"}
     # Tables are not prose: scoring their letters by language takes Big5 for cp1252.
     match = from_bytes(
         data, steps=32, chunk_size=2048, cp_isolation=list(names), language_threshold=1

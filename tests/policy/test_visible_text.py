@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from pypdf import PdfWriter
 
-from privcore import BadInput
+from privcore import BadInput, analyze_policy
 from privcore.policy.analysis import analyze
 from privcore.policy.document.language import detect_language
 from privcore.policy.document.reading import plain_text, read_document
@@ -169,9 +169,17 @@ def test_html_names_what_it_may_show_but_does_not_hold():
 
 
 @pytest.mark.parametrize("saved_as", ["gb18030", "utf-8"])
-def test_a_declared_charset_holds_unless_the_page_was_saved_again(saved_as):
-    document = read_document("<meta charset=gb2312><p>喆".encode(saved_as))
-    assert (document.text, document.notes) == ("喆", ())
+def test_a_page_is_read_whatever_charset_it_declares(saved_as):
+    text = "我们不会向第三方共享您的个人信息。"
+    document = read_document(f"<meta charset=gb2312><p>{text}".encode(saved_as))
+    assert (document.text, len(document.notes)) == (text, saved_as != "utf-8")
+
+
+def test_a_part_in_another_language_is_named_and_keeps_the_verdict_amber():
+    german = "Wir geben Ihre Daten an Werbepartner weiter und speichern sie dauerhaft.\n"
+    analysis = analyze_policy("We collect your name when you register.\n" * 150 + german * 40)
+    assert (analysis.verdict.tone, "not in English" in analysis.verdict.detail) == ("caution", True)
+    assert [warning[:15] for warning in analysis.warnings] == ["Text near line "]
 
 
 def test_a_web_archive():

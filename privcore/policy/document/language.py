@@ -16,8 +16,7 @@ _CLEAR_LEAD = 10
 
 
 def detect_language(text: str) -> Language:
-    step = len(text) // 20_000 + 1
-    pieces = [text[at : at + 2000] for at in range(0, len(text), 2000 * step)]
+    pieces = _pieces(text)
     sample = "".join(pieces)
     readable = accumulate((len(piece) for piece in pieces if not _is_foreign(piece)), initial=0)
     if not any(2 * characters >= len(sample) for characters in readable):  # Stops at half.
@@ -26,6 +25,20 @@ def detect_language(text: str) -> Language:
         )
     words = re.findall(r"[^\W\d_\u3400-\u9fff]+", sample)
     return "zh" if len(HAN.findall(sample)) > len(words) else "en"
+
+
+def foreign_parts(text: str) -> list[str]:
+    """What to say of a policy that is partly in another language."""
+    found = next(filter(_is_foreign, _pieces(text)), None)
+    if found is None:
+        return []
+    line = text.count("\n", 0, text.index(found) + len(found) // 2) + 1
+    return [f"Text near line {line:,} is not in English or Chinese, so it was not checked."]
+
+
+def _pieces(text: str) -> list[str]:
+    step = len(text) // 20_000 + 1
+    return [text[at : at + 2000] for at in range(0, len(text), 2000 * step)]
 
 
 def _is_foreign(text: str) -> bool:

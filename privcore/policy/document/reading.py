@@ -3,7 +3,6 @@
 import email
 import html
 import re
-from contextlib import suppress
 from dataclasses import replace
 
 from privcore.errors import BadInput
@@ -11,6 +10,7 @@ from privcore.files.encoding import guess_notes, to_utf8
 from privcore.files.limits import check_file_size
 from privcore.policy.document.characters import plain_characters
 from privcore.policy.document.html import read_html
+from privcore.policy.document.language import foreign_parts
 from privcore.policy.document.text import Document as Document
 from privcore.policy.document.text import check_length
 
@@ -19,9 +19,6 @@ _HTML = re.compile(
     r"|section|article|ul|table|meta)\b"
 )
 _MHTML = re.compile(rb"(?i)(?:(?:[\w-]+:|[ \t]).*\n)*?content-type:\s*multipart/related")
-_CHARSET = re.compile(rb"""(?i)<(?:meta[^>]*charset|\?xml[^>]*encoding)\s*=\s*["']?([\w-]+)""")
-# Browsers take these names to mean their supersets.
-_SUPERSETS = {"gb2312": "GB18030", "gbk": "GB18030", "big5": "Big5", "iso-8859-1": "cp1252"}
 
 
 def read_document(data: bytes, name: str = "", encoding: str | None = None) -> Document:
@@ -36,7 +33,8 @@ def read_document(data: bytes, name: str = "", encoding: str | None = None) -> D
         document = read_docx(data, _read_text_file)
     else:
         document = _read_text_file(data, name.lower(), encoding)
-    return replace(document, text=plain_characters(document.text))
+    text = plain_characters(document.text)
+    return Document(text, document.notes, (*document.unread, *foreign_parts(text)))
 
 
 def plain_text(text: str) -> str:
@@ -64,14 +62,7 @@ def _read_text_file(data: bytes, name: str = "", encoding: str | None = None) ->
     return Document(plain_text(text), notes)
 
 
-def _decoded(data: bytes, encoding: str | None, declared: str = "") -> tuple[str, tuple[str, ...]]:
-    if tag := _CHARSET.search(data[:4096]):
-        declared = declared or tag[1].decode().lower()
-    if declared and not encoding and not declared.startswith("utf"):
-        # A page that is saved again as UTF-8 often keeps its old declaration.
-        for candidate in ("UTF-8", _SUPERSETS.get(declared, declared)):
-            with suppress(BadInput):
-                return to_utf8(data, candidate)[0].decode(), ()
+def _decoded(data: bytes, encoding: str | None) -> tuple[str, tuple[str, ...]]:
     utf8, used = to_utf8(data, encoding)
     return utf8.decode(), () if encoding else guess_notes(used)
 
@@ -90,7 +81,7 @@ def _read_markdown(text: str) -> Document:
 
 def _read_mhtml(data: bytes, encoding: str | None) -> Document:
     pages = [
-        _decoded(content, encoding, part.get_content_charset(""))
+        _decoded(content, encoding)
         for part in email.message_from_bytes(data).walk()
         if part.get_content_type() == "text/html"
         and isinstance(content := part.get_payload(decode=True), bytes)

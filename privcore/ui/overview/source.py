@@ -67,7 +67,7 @@ def choose_table() -> None:
     noted = f" ({counted(len(notes), 'note')})" if notes else ""
     with st.expander(
         markdown(f"{_describe(session)}. How it was read{noted}"),
-        expanded=any("hidden" in note for note in notes),
+        expanded=any("hidden" in note or "Encoding" in note for note in notes),
         type="compact",
     ):
         for note in notes:
