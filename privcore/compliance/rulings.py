@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal
@@ -31,6 +31,8 @@ from privcore.tables.values.recognizers import RECOGNIZERS
 
 Status = Literal["denied", "conditional", "disclosed", "not mentioned"]
 STATUSES: tuple[Status, ...] = ("denied", "conditional", "disclosed", "not mentioned")
+_ONLY_SELLING = "the denial is of selling, and a release is no sale"
+_ONLY_PUBLISHING = "the denial is of publishing, and this recipient is not the public"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -126,50 +128,49 @@ def check(terms: Mapping[str, str | None], analysis: Analysis, recipient: str) -
 
 
 def _rulings(column: str, term: str, analysis: Analysis, recipient: str) -> Iterator[Ruling]:
-    data, entities = analysis.ontologies[Label.DATA], analysis.ontologies[Label.ENTITY]
-    for statement in analysis.statements:
-        if statement.action != "share" or statement.actor != WE:
-            continue
+    data = analysis.ontologies[Label.DATA]
+    kinds, parties = data.ancestors(term), analysis.ontologies[Label.ENTITY].ancestors(recipient)
+    for statement in filter(_is_about_giving, analysis.statements):
         # In a table about people, even an age is personal information.
         personal = statement.negated and statement.data in (*VAGUE, PERSONAL)
-        if not (
-            personal or (statement.data in data.ancestors(term) and statement.data != INFORMATION)
-        ):
-            continue
-        # What is published reaches everyone, and so each recipient that is denied.
-        reaches = statement.entity in entities.ancestors(recipient) or (
-            statement.negated and recipient in (PUBLIC, ANYONE)
-        )
-        if not (reaches or (statement.negated and recipient == THIRD_PARTY)):
-            continue
-        excepted = (own for own, _ in statement.qualifiers.excepted)
-        if any(
-            own in data.ancestors(term) or own in entities.ancestors(recipient) for own in excepted
-        ):
-            continue
-        path = tuple(
-            data.path(term, statement.data)
-            or (
-                [Edge(Label.DATA, term, statement.data, "wording")]
-                if term != statement.data
-                else []
-            )
-        )
-        condition = _condition(statement)
-        if statement.negated and statement.sense == "sell":
-            continue  # A release is no sale.
-        if statement.negated or not (statement.aggregated or statement.entity_mention is None):
-            status: Status = (
-                "conditional" if condition else "denied" if statement.negated else "disclosed"
-            )
+        covers = personal or (statement.data in kinds and statement.data != INFORMATION)
+        excepted = any(own in kinds or own in parties for own, _ in statement.qualifiers.excepted)
+        if covers and not excepted and (ruled := _status(statement, recipient, parties)):
+            by_wording = [Edge(Label.DATA, term, statement.data, "wording")]
+            path = data.path(term, statement.data) or by_wording * (term != statement.data)
             yield Ruling(
                 column=column,
                 data=term,
-                status=status,
+                status=ruled[0],
                 statement=statement,
-                condition=condition,
-                path=path,
+                condition=ruled[1],
+                path=tuple(path),
             )
+
+
+def _is_about_giving(statement: Statement) -> bool:
+    """Whether the owner shares, or another party is denied the data: "advertisers never get it"."""
+    if statement.actor == WE:
+        return statement.action == "share"
+    return statement.negated and statement.sense == "collect"
+
+
+def _status(
+    statement: Statement, recipient: str, parties: Container[str]
+) -> tuple[Status, str] | None:
+    """With its condition, or with why a denial is not counted. `parties` include the recipient."""
+    condition = _condition(statement)
+    if not statement.negated:
+        discloses = (
+            statement.entity in parties and statement.names_recipient and not statement.aggregated
+        )
+        return ("conditional" if condition else "disclosed", condition) if discloses else None
+    # What is published reaches everyone, and so each recipient that is denied.
+    if statement.entity not in parties and recipient not in (PUBLIC, ANYONE, THIRD_PARTY):
+        return ("not mentioned", _ONLY_PUBLISHING) if statement.entity == PUBLIC else None
+    if statement.sense == "sell":
+        return "not mentioned", _ONLY_SELLING
+    return "conditional" if condition else "denied", condition
 
 
 def _condition(statement: Statement) -> str:

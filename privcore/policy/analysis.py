@@ -3,24 +3,21 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from importlib import import_module
 from typing import Any
 
 from privcore.errors import BadInput
 from privcore.policy.document.language import Language, detect_language
 from privcore.policy.document.sentences import Sentence, split_sentences
+from privcore.policy.extract import readers
 from privcore.policy.extract.clauses import Mention, Reading
 from privcore.policy.extract.statements import Statement, assemble
 from privcore.policy.extract.unchecked import unchecked
 from privcore.policy.extract.wording import wording_edges
 from privcore.policy.ontology.graph import Edge, Ontology, shipped
-from privcore.policy.ontology.terms import INFORMATION, VAGUE, Label
-from privcore.policy.rules.findings import Finding, Judge
-from privcore.policy.vocabulary import Vocabulary, vocabulary
+from privcore.policy.ontology.terms import ANYONE, INFORMATION, VAGUE, WE, Label
+from privcore.policy.rules.findings import Comparison, Finding
 
 MAX_CHARACTERS = 2_000_000
-# Each names a folder in extract/ and a file in data/policy.
-LANGUAGES: Mapping[Language, str] = {"en": "english", "zh": "chinese"}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -28,7 +25,8 @@ class Analysis:
     """Offsets are into `text`. `added` and `removed` are a reviewer's changes to the ontologies."""
 
     text: str
-    language: Language
+    language: Language  # The main one.
+    sentences: Sequence[Sentence]
     statements: Sequence[Statement]
     own_edges: Sequence[Edge]
     unread: Mapping[Sentence, Sentence | None]  # See `unchecked`.
@@ -50,7 +48,7 @@ class Analysis:
     @cached_property
     def findings(self) -> Sequence[Finding]:
         data, entities = self.ontologies[Label.DATA], self.ontologies[Label.ENTITY]
-        return Judge(self.statements, data, entities, words_of(self.language)).findings()
+        return Comparison(self.statements, data, entities).findings()
 
     def with_edge(self, label: Label, narrower: str, broader: str) -> "Analysis":
         edge = Edge(label, narrower, broader, "reviewer")
@@ -108,11 +106,28 @@ def _statement(statement: Statement) -> dict[str, Any]:
     }
 
 
-def words_of(language: Language) -> Vocabulary:
-    return vocabulary(LANGUAGES[language])
+def analyze(text: str, unread_parts: tuple[str, ...] = ()) -> Analysis:
+    language, readings, unread_language = read_sentences(text)
+    defined = [
+        Edge(kind.label, kind.term.name, broader.term.name, "policy", kind.sentence.quoted)
+        for kind, broader in definitions(readings)
+        if broader.term.name != INFORMATION
+    ]
+    known = {edge.ends for edge in defined}
+    guessed = (e for e in wording_edges(readings) if e.source != "guess" or e.ends not in known)
+    statements = assemble(readings)
+    return Analysis(
+        text,
+        language,
+        [reading.sentence for reading in readings],
+        statements,
+        list(dict.fromkeys((*guessed, *defined))),
+        unchecked(readings, statements),
+        unread_parts + unread_language,
+    )
 
 
-def read_sentences(text: str) -> tuple[Language, list[Reading]]:
+def read_sentences(text: str) -> tuple[Language, list[Reading], tuple[str, ...]]:
     if len(text) > MAX_CHARACTERS:
         raise BadInput(
             f"The policy has {len(text):,} characters, over the limit of {MAX_CHARACTERS:,}. "
@@ -121,55 +136,22 @@ def read_sentences(text: str) -> tuple[Language, list[Reading]]:
     if not text.strip():
         raise BadInput("The policy is empty. Paste or upload its text.")
     language = detect_language(text)
-    # Only when needed, as spaCy takes seconds to import.
-    reader = import_module(f"privcore.policy.extract.{LANGUAGES[language]}.reader")
-    return language, reader.read(text, split_sentences(text))
-
-
-def analyze(text: str, unread_parts: tuple[str, ...] = ()) -> Analysis:
-    language, readings = read_sentences(text)
-    words = words_of(language)
-    defined = list(_defined_edges(readings))
-    known = {edge.ends for edge in defined}
-    guessed = (
-        e for e in wording_edges(readings, words) if e.source != "guess" or e.ends not in known
-    )
-    edges = [*guessed, *defined]
-    statements = assemble(readings, words)
-    return Analysis(
-        text,
-        language,
-        statements,
-        list(dict.fromkeys(edges)),
-        unchecked(readings, statements, words),
-        unread_parts,
-    )
+    return language, *readers.read(split_sentences(text), language)
 
 
 def definitions(readings: Sequence[Reading]) -> Iterator[tuple[Mention, Mention]]:
     """Is-a pairs, narrower first, within sentences and from a lead-in to its list."""
-    defining = {r.sentence: r.defines for r in readings}
+    by_sentence = {reading.sentence: reading for reading in readings}
     for reading in readings:
-        yield from reading.definitions
-        if (lead_in := reading.sentence.lead_in) and (broader := defining[lead_in]):
-            yield from (
-                (m, broader)
-                for m in reading.mentions
-                if m.label is broader.label
-                and m.term.name not in (*VAGUE, broader.term.name)
-                and not m.refers_back
-            )
-
-
-def _defined_edges(readings: Sequence[Reading]) -> Iterable[Edge]:
-    return (
-        Edge(
-            narrower.label,
-            narrower.term.name,
-            broader.term.name,
-            "policy",
-            narrower.sentence.quoted,
+        pairs = list(reading.definitions)
+        if (lead_in := reading.sentence.lead_in) and (broader := by_sentence[lead_in].defines):
+            pairs += [(mention, broader) for mention in reading.mentions]
+        yield from (
+            (narrower, broader)
+            for narrower, broader in pairs
+            if narrower.label is broader.label
+            and narrower.label in (Label.DATA, Label.ENTITY)
+            and not narrower.refers_back
+            and narrower.term.name not in (broader.term.name, *VAGUE, ANYONE, WE)
+            and broader.term.name != WE
         )
-        for narrower, broader in definitions(readings)
-        if narrower.label is broader.label and broader.term.name != INFORMATION
-    )

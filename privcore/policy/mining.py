@@ -19,7 +19,7 @@ Pair = tuple[Label, str, str]  # Narrower, then broader.
 def pairs_in(text: str) -> set[Pair]:
     """One policy's is-a pairs. A policy that cannot be read has none."""
     try:
-        _, readings = read_sentences(text)
+        _, readings, _ = read_sentences(text)
     except BadInput as error:
         if type(error) is not BadInput:  # The model is missing.
             raise
@@ -27,9 +27,7 @@ def pairs_in(text: str) -> set[Pair]:
     return {
         (narrower.label, narrower.term.name, broader.term.name)
         for narrower, broader in definitions(readings)
-        if narrower.label is broader.label
-        and len(narrower.term.name.split()) <= 4
-        and not broader.refers_back
+        if len(narrower.term.name.split()) <= 4 and not broader.refers_back
     }
 
 

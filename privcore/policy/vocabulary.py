@@ -2,9 +2,12 @@
 
 import re
 import tomllib
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
+import opencc
+
+from privcore.policy.document.language import HAN
 from privcore.resources import POLICY_DATA
 
 
@@ -27,6 +30,11 @@ class Vocabulary:
             for verb in _split(verbs)
         }
 
+    def found(self, cue: str, text: str) -> str:
+        """The words that match a cue, as written; empty if none do."""
+        match = self.cues[cue].search(simplified(text))
+        return text[slice(*match.span())] if match else ""
+
 
 def _split(words: str) -> list[str]:
     return [word.strip() for word in words.split(",") if word.strip()]
@@ -35,3 +43,23 @@ def _split(words: str) -> list[str]:
 @cache
 def vocabulary(language: str) -> Vocabulary:
     return Vocabulary(language)
+
+
+@lru_cache(1 << 12)
+def simplified(text: str) -> str:
+    """Traditional Chinese as the word lists spell it. One character for one, so offsets hold."""
+    if text.isascii():
+        return text
+    for regional, usual in map(str.split, vocabulary("chinese").words["regional"]):
+        text = text.replace(regional, usual)
+    return "".join(map(_simplified_character, text))
+
+
+@cache
+def _simplified_character(character: str) -> str:
+    return str(_converter().convert(character))[0] if HAN.match(character) else character
+
+
+@cache
+def _converter() -> opencc.OpenCC:
+    return opencc.OpenCC("t2s")

@@ -91,20 +91,6 @@ def test_what_is_kept_beside_a_statement():
     assert kept == ["share", "for marketing", "children", "unless you consent", "sponsors"]
 
 
-def test_in_a_long_policy_a_denial_that_leans_on_its_passage_is_qualified():
-    filler = "The office is open on weekdays. " * 60
-    assert (
-        outcome(f"We collect your name. {filler} We do not collect personal information.") == "C2"
-    )
-    assert (
-        outcome(
-            f"We collect your name. {filler} The counter resets. No personal information is "
-            "collected."
-        )
-        == "qualified"
-    )
-
-
 def test_adding_a_sentence_adds_a_pattern(tmp_path, monkeypatch):
     text = "We check against your location."
     assert stated(text) == set()
@@ -176,41 +162,36 @@ def test_a_denial_that_cannot_be_read_asks_for_a_reading(text, unread):
     assert policy_verdict(analysis, ()).tone == ("caution" if unread else "open")
 
 
-def test_in_a_long_policy_a_guessed_link_is_left_to_the_reader():
-    filler = "The office is open on weekdays. " * 60
-    analysis = analyze(f"We collect your shift pattern. {filler} We do not collect personal data.")
-    assert [(f.kind, f.unsure) for f in analysis.findings] == [("qualified", True)]
+@pytest.mark.parametrize(("text", "finding"), cases("findings.txt"))
+def test_harmless_text_around_a_clash_changes_nothing(text, finding):
+    filler = (
+        "We open on weekdays. Parking is free. " if text.isascii() else "我们周一休息。停车免费。"
+    )
+    assert outcome("\n\n".join((filler * 150, text, filler * 150))) == (finding or None)
 
 
 @pytest.mark.parametrize(
-    ("denial", "positive", "kind"),
+    "denial",
     [
-        ("We do not share your name.", "We share your name with sponsors.", "contradiction"),
-        ("We do not share your name.", "We share your name only with sponsors.", "qualified"),
-        ("However, we do not share your name.", "We share your name with sponsors.", "qualified"),
-        ("We do not share your data.", "We share your browser type with sponsors.", "qualified"),
-        (
-            "We do not sell your name.",
-            "The Act defines sale broadly. We have sold your name to sponsors.",
-            "qualified",
-        ),
-        ("We do not share your name.", "We share your name with couriers.", "qualified"),
-        (
-            "We do not share your name unless the law requires it.",
-            "We share your name with sponsors.",
-            "contradiction",
-        ),
-        (
-            "Offers come by post. We do not sell your name.",
-            "We sell your name to sponsors.",
-            "contradiction",
-        ),
-        ("We do not store personal data.", "We collect and retain personal data.", "contradiction"),
+        "Your age is something we never store.",
+        "Your age is not something we store.",
+        "One thing we never collect is your age.",
+        "Selling your age is something we do not do.",
+        "We do not engage in the sale of personal data.",
+        "Veilgate neither monitors nor logs your IP address.",
+        "声纹不在我们的收集范围内。",
     ],
 )
-def test_what_a_long_policy_leaves_to_the_reader(denial, positive, kind):
-    filler = "The office is open on weekdays. " * 60
-    assert {f.kind for f in analyze(f"{filler} {denial} {positive}").findings} == {kind}
+def test_a_rare_form_of_denial_is_left_to_the_reader_and_is_no_practice(denial):
+    analysis = analyze(denial)
+    assert not analysis.statements
+    assert [sentence.text for sentence in analysis.unread] == [denial]
+
+
+def test_statements_refer_to_the_sentences_of_the_analysis():
+    analysis = analyze("Hello. We collect your age.")
+    assert [sentence.text for sentence in analysis.sentences] == ["Hello.", "We collect your age."]
+    assert analysis.statements[0].sentence is analysis.sentences[1]
 
 
 @pytest.mark.parametrize(
@@ -220,11 +201,13 @@ def test_what_a_long_policy_leaves_to_the_reader(denial, positive, kind):
         "with advertisers.",
         "We never share your name unless a court decides that we should. We share your name with "
         "couriers.",
-        "We do not sell personal information. Our use of ad cookies may be considered a sale.",
+        "We collect your name. The name is not collected.",
+        "We collect your name.\n\nCookies\n\nWe do not collect personal information.",
+        "We collect your name. We do not knowingly collect your name.",
     ],
 )
 def test_a_clash_that_may_be_real_asks_for_a_reading(text):
-    analysis = analyze("The office is open on weekdays. " * 60 + text)
+    analysis = analyze(text)
     assert [(f.kind, f.unsure) for f in analysis.findings] == [("qualified", True)]
     assert policy_verdict(analysis, grouped(analysis.findings)).tone == "caution"
 

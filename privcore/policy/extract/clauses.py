@@ -1,10 +1,12 @@
 """What a language's reader finds in one sentence, before its context is taken into account."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from privcore.policy.document.sentences import Sentence
-from privcore.policy.ontology.terms import Label, Term
+from privcore.policy.ontology.terms import WE, Label, Term
+from privcore.policy.vocabulary import Vocabulary
 
 Action = Literal["collect", "share"]
 
@@ -70,16 +72,24 @@ class Clause:
     aggregated: bool = False  # "in aggregate form"
     presupposed: bool = False  # "the information we collect"
     indirect: bool = False  # Inside another clause, so that it is not the sentence's claim.
-    local: bool = False  # It leans on its passage, as "the data is not passed on" does.
+    local: bool = False  # It leans on the text around it, as "the data is not passed on" does.
     tree: tuple[Branch, ...] = ()
 
 
 @dataclass(eq=False)
 class Reading:
     sentence: Sentence
+    words: Vocabulary  # Those of its language.
     mentions: list[Mention] = field(default_factory=list)  # Examples hang from these.
     clauses: list[Clause] = field(default_factory=list)
     definitions: list[tuple[Mention, Mention]] = field(default_factory=list)  # Narrower, broader.
     awaits: Label | None = None  # What a list after this sentence would hold.
-    defines: Mention | None = None  # What the items of that list would be kinds of.
-    carves_out: bool = False  # Whether it opens like "However," and so qualifies the one before.
+
+    @cached_property
+    def defines(self) -> Mention | None:
+        """What the items of that list would be kinds of."""
+        kinds = [m for m in self.mentions if m.label is self.awaits and m.term.name != WE]
+        defining = not (
+            self.sentence.is_heading or self.words.found("excludes", self.sentence.text)
+        )
+        return kinds[0] if len(kinds) == 1 and defining else None

@@ -6,10 +6,10 @@ from privcore.policy.document.language import HAN
 from privcore.policy.extract.clauses import Mention, Reading
 from privcore.policy.ontology.graph import Edge, shipped
 from privcore.policy.ontology.terms import INFORMATION, PERSONAL, THIRD_PARTY, Label
-from privcore.policy.vocabulary import Vocabulary
+from privcore.policy.vocabulary import vocabulary
 
 
-def wording_edges(readings: Sequence[Reading], words: Vocabulary) -> Iterator[Edge]:
+def wording_edges(readings: Sequence[Reading]) -> Iterator[Edge]:
     unknown: dict[tuple[Label, str], list[Mention]] = {}
     for reading in readings:
         for top in reading.mentions:
@@ -23,25 +23,15 @@ def wording_edges(readings: Sequence[Reading], words: Vocabulary) -> Iterator[Ed
         parent = mentions[0].term.parent
         if parent:
             yield Edge(label, name, parent, "wording")
-        # "Payday lenders" are lenders, if the policy also speaks of those.
-        for ending in _endings(name):
-            if any(m.label is label for m in unknown.get((label, ending), ())):
-                yield Edge(label, name, ending, "wording")
         if parent in (None, INFORMATION, THIRD_PARTY) and name not in shipped(label):
-            yield from (Edge(label, name, kind, "guess") for kind in _kinds(label, mentions, words))
+            yield from (Edge(label, name, kind, "guess") for kind in _kinds(label, mentions))
 
 
-def _endings(name: str) -> list[str]:
-    if HAN.search(name):
-        return [name[at:] for at in range(1, len(name) - 2)]
-    words = name.split()
-    return [" ".join(words[at:]) for at in range(1, len(words))]
-
-
-def _kinds(label: Label, mentions: list[Mention], words: Vocabulary) -> list[str]:
+def _kinds(label: Label, mentions: list[Mention]) -> list[str]:
     """What telling words suggest. Failing that, what is said to be a person's is personal."""
     if any(m.aggregated for m in mentions):
         return []
     name = mentions[0].term.name
+    words = vocabulary("chinese" if HAN.search(name) else "english")
     kinds = [kind for kind, cue in words.kinds[label].items() if cue.search(name)]
     return kinds or [PERSONAL] * (label is Label.DATA and any(m.owned for m in mentions))

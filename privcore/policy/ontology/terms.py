@@ -27,35 +27,7 @@ WE = "we"
 
 _POSSESSOR = re.compile(r".*?(\w+)(?:['’]s|(?<=s)['’]) +(?=\w)")
 _PERSON = re.compile(r"\w{2}(?:er|or|ee|ant|ist|ian|man|men)$")
-_SAME = {
-    "data": INFORMATION,
-    "datum": INFORMATION,
-    "info": INFORMATION,
-    "detail": INFORMATION,
-    "particulars": INFORMATION,
-}
-_UNCOUNTED = frozenset(
-    (
-        "this",
-        "his",
-        "its",
-        "contacts",
-        "sms",
-        "gps",
-        "os",
-        "aws",
-        "status",
-        "iris",
-        "analytics",
-        "others",
-        "news",
-        "dns",
-        "gas",
-        "nhs",
-        "particulars",
-        "diagnoses",
-    )
-)
+_SAME = dict.fromkeys(("data", "datum", "info", "detail", "particulars"), INFORMATION)
 
 
 class Label(StrEnum):
@@ -65,8 +37,13 @@ class Label(StrEnum):
     OTHER = "OTHER"
 
 
+@lru_cache(1 << 16)
 def singular(word: str) -> str:
-    if word in _UNCOUNTED or len(word) < 3 or word.endswith(("ss", "us", "sis")):
+    if (
+        word in vocabulary("english").words["uncounted"]
+        or len(word) < 3
+        or word.endswith(("ss", "us", "sis"))
+    ):
         return word
     if word.endswith("ies") and word not in ("cookies", "selfies", "movies"):
         return word[:-3] + "y"
@@ -148,7 +125,10 @@ class Lexicon:
             whole = self.exact(" ".join(phrase.split()[1:]))  # "Your driver's license"
             return Term(whole) if whole else self.term(_POSSESSOR.sub("", phrase, count=1))
         plain = _key(re.sub(r"\([^)]*\)?", " ", phrase))
-        words = tuple(word for word in plain if word not in _fillers()) or plain[-1:]
+        words = (
+            tuple(word for word in plain if word not in vocabulary("english").words["fillers"])
+            or plain[-1:]
+        )
         for key in (
             plain,
             plain[1:] if plain[:1] != words[:1] else plain,
@@ -170,8 +150,6 @@ class Lexicon:
             ):
                 yield (words := words[1:])  # The statement remembers that it is aggregated.
             people = vocabulary("english").words["people"]
-            if len(words) > 2 and words[-2] in people and (*words[:-2], words[-1]) in self._names:
-                yield (words := (*words[:-2], words[-1]))  # "Personal customer data"
             # "Customer names" are names.
             while words[1:] not in ((), ("record",), ("number",)) and (
                 (words[0] in people and len(words) > 2)
@@ -197,11 +175,6 @@ class Lexicon:
             if stem[start:] in self._names and not (start and stem[start:] in self._closed)
         ]
         return next((name for name in found if name != INFORMATION), found[0] if found else None)
-
-
-@cache
-def _fillers() -> frozenset[str]:
-    return vocabulary("english").words["fillers"]
 
 
 @cache

@@ -1,8 +1,7 @@
 """Hold each denial against each positive statement: PolicyLint's rules, for every language."""
 
-import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -13,16 +12,15 @@ from privcore.policy.ontology.terms import (
     ANYONE,
     COMMERCIAL,
     GOVERNMENT,
-    INFORMATION,
     NON_PERSONAL,
     PERSONAL,
+    PUBLIC,
     THIRD_PARTY,
     VAGUE,
     WE,
 )
 from privcore.policy.rules.explanations import Explanations
-from privcore.policy.rules.unsure_clashes import Doubts
-from privcore.policy.vocabulary import Vocabulary
+from privcore.policy.rules.unsure_clashes import reason_to_read
 
 Kind = Literal["contradiction", "narrowing", "qualified"]
 KINDS: tuple[Kind, ...] = ("contradiction", "narrowing", "qualified")
@@ -42,7 +40,6 @@ RULES: dict[tuple[Relation, Relation], str] = {
 _NOT_COMMERCIAL = frozenset(
     (WE, GOVERNMENT, "researcher", "charity", "school", "public", "other user", "affiliate")
 )
-_SHORT = 1500  # Characters.
 _MOST_A_DENIAL = 25  # Of each rank.
 
 
@@ -62,15 +59,9 @@ class Finding:
         return KINDS.index(self.kind), not self.unsure
 
 
-class Judge:
-    def __init__(
-        self, statements: Sequence[Statement], data: Ontology, entities: Ontology, words: Vocabulary
-    ) -> None:
+class Comparison:
+    def __init__(self, statements: Sequence[Statement], data: Ontology, entities: Ontology) -> None:
         self.statements, self.data, self.entities = statements, data, entities
-        # A short text is all one passage.
-        self._short = all(s.sentence.end <= _SHORT for s in statements)
-        self._explanations = Explanations(data, entities, words, short=self._short)
-        self._doubts = Doubts(statements, data, entities, short=self._short)
 
     def findings(self) -> list[Finding]:
         positives: dict[str, list[Statement]] = {}
@@ -83,24 +74,15 @@ class Judge:
                 for term, stated in positives.items()
                 if (relation := self._data_relation(term, denial))
                 for positive in stated[: 4 * _MOST_A_DENIAL]
-                for finding in self._clash(positive, denial, relation)
+                if (finding := self._clash(positive, denial, relation))
             )
             counts: Counter[object] = Counter()
-            for finding in found:
+            for f in found:
                 # "Sell or share" is one denial: its strongest clash with a sentence speaks for it.
-                key = (
-                    denial.sentence,
-                    denial.data,
-                    finding.positive.sentence,
-                    finding.positive.data,
-                    finding.entity,
-                )
-                earlier = best.get(key)
-                if counts[finding.rank] < _MOST_A_DENIAL and (
-                    not earlier or finding.rank < earlier.rank
-                ):
-                    best[key] = finding
-                    counts[finding.rank] += 1
+                key = denial.sentence, denial.data, f.positive.sentence, f.positive.data, f.entity
+                if counts[f.rank] < _MOST_A_DENIAL and (key not in best or f.rank < best[key].rank):
+                    best[key] = f
+                    counts[f.rank] += 1
         return sorted(best.values(), key=lambda f: (f.rank, f.negative.id, f.positive.id))
 
     def _data_relation(self, term: str, denial: Statement) -> Relation | None:
@@ -109,63 +91,45 @@ class Judge:
             if term in VAGUE:
                 return "same" if term == denial.data == ABOUT_YOU else None
             above = self.data.ancestors(term)
-            return (
-                "narrower" if self._reach(denial) in above and NON_PERSONAL not in above else None
-            )
-        if term == ABOUT_YOU and self._short:
-            return "broader" if self.data.relation(denial.data, PERSONAL) == "narrower" else None
+            reach = PERSONAL if denial.qualifiers.scope else ABOUT_YOU
+            return "narrower" if reach in above and NON_PERSONAL not in above else None
         return None if term in VAGUE else self.data.relation(term, denial.data)
 
-    def _reach(self, denial: Statement) -> str:
-        """What a denial of "information" or "your data" can be held to."""
-        scope = denial.qualifiers.scope
-        sweeping = denial.data == INFORMATION and re.match("(?i)any|no", denial.data_mention.text)
-        if self._short and sweeping and not scope.startswith("you"):
-            return INFORMATION
-        return PERSONAL if scope else ABOUT_YOU
-
-    def _clash(self, positive: Statement, denial: Statement, data: Relation) -> Iterator[Finding]:
-        if positive.sentence is denial.sentence or (
-            positive.sentence.lead_in is denial.sentence and not denial.qualifiers.exception
-        ):
-            return
-        # Sharing implies having collected; a denial of sharing implies nothing about collecting.
-        entity = (
-            positive.actor
-            if denial.action == "collect" and denial.entity == positive.actor
-            else positive.entity
+    def _entity_relation(self, entity: str, denied: str) -> Relation | None:
+        if {entity, denied} == {ANYONE, THIRD_PARTY}:
+            return "same"
+        commercial = denied == COMMERCIAL and _NOT_COMMERCIAL.isdisjoint(
+            self.entities.ancestors(entity)
         )
-        if denial.action == "share" and (
-            entity == WE or (positive.action == "share" and positive.actor != denial.actor)
-        ):
-            return
-        relation = self.entities.relation(entity, denial.entity)
-        if {entity, denial.entity} == {ANYONE, THIRD_PARTY}:
-            relation = "same"
-        elif (
-            denial.entity == COMMERCIAL
-            and relation is None
-            and _NOT_COMMERCIAL.isdisjoint(self.entities.ancestors(entity))
-        ):
-            relation = "narrower"
-        unnamed = positive.action == "share" and entity != WE and positive.entity_mention is None
-        vague = unnamed or denial.data in VAGUE
-        if relation is None or (vague and relation == "broader" and data == "narrower"):
-            return
-        rule, explained = RULES[relation, data], self._explanations.find(positive, denial)
+        within = commercial or (entity, denied) == (PUBLIC, THIRD_PARTY)
+        return self.entities.relation(entity, denied) or ("narrower" if within else None)
+
+    def _clash(self, positive: Statement, denial: Statement, data: Relation) -> Finding | None:
+        listed = positive.sentence.lead_in is denial.sentence and not denial.qualifiers.exception
+        # Sharing implies having collected; a denial of sharing implies nothing about collecting.
+        collects = denial.action == "collect" and denial.entity == positive.actor
+        entity = positive.actor if collects else positive.entity
+        by_others = positive.action == "share" and positive.actor != denial.actor
+        beside = denial.action == "share" and (entity == WE or by_others)
+        relation = self._entity_relation(entity, denial.entity)
+        if positive.sentence is denial.sentence or listed or beside or not relation:
+            return None
+        rule = RULES[relation, data]
+        if rule == "C5" and (denial.data in VAGUE or not positive.names_recipient):
+            return None
+        explained = Explanations(positive, denial, self.data, self.entities).first()
         if explained:
             reason = explained.reason + " It may not cover this." * (not explained.sure)
         else:
-            reason = self._doubts.find(positive, denial, rule)
+            reason = reason_to_read(positive, denial, self.data)
         unrelated = positive.sense != denial.sense and (
             denial.sense in ("use", "ask") or positive.sense == "use"
         )
         if (reason and rule[0] == "N") or (explained and unrelated):
-            return  # An explained narrowing is no news.
-        kind: Kind = "qualified" if reason else "contradiction" if rule[0] == "C" else "narrowing"
-        yield Finding(
+            return None  # An explained narrowing is no news.
+        return Finding(
             rule=rule,
-            kind=kind,
+            kind="qualified" if reason else "contradiction" if rule[0] == "C" else "narrowing",
             positive=positive,
             negative=denial,
             entity=entity,

@@ -16,7 +16,7 @@ from privcore.policy.ontology.terms import (
     Term,
     lexicon,
 )
-from privcore.policy.vocabulary import vocabulary
+from privcore.policy.vocabulary import simplified, vocabulary
 
 CHINESE = vocabulary("chinese")
 CUES, WORDS = CHINESE.cues, CHINESE.words
@@ -34,10 +34,7 @@ _LEAD = re.compile(
     r"\s*(?:含|您|你|用户|任何|其他|其它|全部|所有|部分|一些|某些|必要|相关|相应|有关|上述|前述"
     r"|以上|以下|下列|下面|如下|该等|此类|该类|此等|此|这些|该|其|个人(?=.{3})|[“\"「【\s\d.)）])+"
 )
-_TRAIL = re.compile(
-    r"(?:[”\"」】。.！\s]|在内|本身|之一|[哦啦呢呀吧哟]|(?<=..)(?:存档|备查|一项|手[里中上])"
-    r"|(?<=..)这[类种](?:资料|隐私|信息|数据)|中的任何内容)+$"
-)
+_TRAIL = re.compile(r"(?:[”\"」】。.！\s]|在内|本身|之一|[哦啦呢呀吧哟])+$")
 _NO_NOUN = re.compile(
     "(?<![社协工学委])会(?![员议话计])|[将把让被]|(?<![方倾意取去])向|(?<!行)为|以(?!往)|使(?!用)|我们|进行|用于|可能|需要|如果|(?:服务|功能|的|情况|注册|登录|化|处理者|其他方)$"
 )
@@ -49,7 +46,8 @@ PERSON = (
 )
 _PERSON = re.compile(PERSON)
 _OWNED = re.compile(rf"{PERSON}(?:[^的]{{0,4}}的)?(?:任何|全部|所有)?$")
-_TECHNICAL = ("device information", "usage information")  # Their cues are everyday words.
+_BRACKETED = re.compile("(?:[^（(【】)）]|[（(【][^（(【】)）]*[】)）])*+(?=[】)）])")
+_NOT_OURS = re.compile("第三方|合作|关联|以外|之外|委托|商$|伙伴|(?<!我们|公司|平台)的服务器")
 _LONGEST_TERM = 16
 _UNKNOWN_LENGTH = 10
 
@@ -58,90 +56,36 @@ def noun_list(
     sentence: Sentence, start: int, end: int, label: Label, *, sure: bool = False
 ) -> list[Mention]:
     """The mentions in a stretch, with their examples. If `sure`, unknown phrases count too."""
-    text = sentence.text
+    text = simplified(sentence.text)
     found: list[Mention] = []
     unknown: list[Mention] = []
     at, closed = start, False
     while at < end:
         gap = _BREAK.search(text, at, end)
-        while gap and _is_inside_term(text, at, gap, end, label):
-            gap = _BREAK.search(text, gap.end(), end)
         mention = _mention(sentence, at, gap.start() if gap else end, label)
         if "的" in text[at : gap.start() if gap else end]:
             unknown.clear()  # In "甲、乙的号码", the earlier words only modify this one.
-        if (
-            mention
-            and closed
-            and found
-            and (mention.term.known or mention.term.parent)
-            and not mention.refers_back
-        ):
-            mention.examples, found, unknown = (
-                sorted(found + unknown, key=lambda m: m.start),
-                [],
-                [],
-            )  # "A、B等X"
-        if mention and (
-            mention.term.known
-            or mention.term.parent
-            or len(mention.text) > 2 - sure
-            or mention.owned
-            or label is Label.ENTITY
-        ):
-            (found if mention.term.known or mention.term.parent else unknown).append(mention)
+        if mention and is_placed(mention):
+            if closed and found and not mention.refers_back:  # "A、B等X"
+                mention.examples = sorted(found + unknown, key=lambda m: m.start)
+                found, unknown = [], []
+            found.append(mention)
+        elif mention and (len(mention.text) > 2 - sure or mention.owned or label is Label.ENTITY):
+            unknown.append(mention)
         if not gap:
             break
         at, closed = gap.end(), bool(gap["etc"])
         if gap["open"] or gap["examples"]:
-            stop = _closing(text, at, end) if gap["open"] else end
-            within = re.match("(?:其中|以下简称|下称|统称|仅|用于|不)", text[at:stop])
+            closing = _BRACKETED.match(text, at, end) if gap["open"] else None
+            stop = closing.end() if closing else end
             host = mention if mention in found else found[-1] if found and not gap["open"] else None
-            examples = (
-                []
-                if within
-                else noun_list(sentence, at, stop, label, sure=bool(host and gap["examples"]))
-            )
-            if host:
-                host.examples += examples
-            else:
-                found += examples
+            examples = noun_list(sentence, at, stop, label, sure=bool(host and gap["examples"]))
+            (host.examples if host else found).extend(examples)
             at = stop + 1
     mentions = sorted(found + (unknown if len(found) > 1 or sure else []), key=lambda m: m.start)
     for earlier, later in pairwise(mentions):  # "您的" reaches the whole list.
         later.owned |= earlier.owned
     return mentions
-
-
-def _is_inside_term(text: str, at: int, gap: re.Match[str], end: int, label: Label) -> bool:
-    """As the 、 in 公司、组织和个人, or the 与 in 与我们合作的银行."""
-    if (
-        gap[0] == "与"
-        and "的" in text[gap.end() : min(gap.end() + 14, end)].partition("、")[0]
-        and not _mention_ends(text[at : gap.start()], label)
-    ):
-        return True
-    return (
-        any(
-            lexicon(label).exact(text[first:last])
-            for first in range(max(gap.start() - 5, at), gap.start())
-            for last in range(gap.end() + 1, min(gap.end() + 5, end) + 1)
-        )
-        if gap[0] in "、和或"
-        else False
-    )
-
-
-def _mention_ends(text: str, label: Label) -> bool:
-    return _longest_ending(text, label) is not None
-
-
-def _closing(text: str, start: int, end: int) -> int:
-    depth = 1
-    for bracket in re.finditer("[（(【】)）]", text[start:end]):
-        depth += 1 if bracket[0] in "（(【" else -1
-        if not depth:
-            return start + bracket.start()
-    return end
 
 
 def _longest_ending(text: str, label: Label) -> tuple[int, str] | None:
@@ -156,10 +100,10 @@ def _longest_ending(text: str, label: Label) -> tuple[int, str] | None:
 
 
 def _mention(sentence: Sentence, start: int, end: int, label: Label) -> Mention | None:
-    whole = re.sub("(?<=[者人户员客方])之", "的", _TRAIL.sub("", sentence.text[start:end]))
+    whole = _TRAIL.sub("", simplified(sentence.text)[start:end])
     head = whole.rpartition("的")[2]
     topic = re.search(
-        "(?:与|任何|[您你]的?)*(.{2,6}?)(?:方面|[有相]关|类)的(?:个人)?(?:信息|数据|资料)$", whole
+        "([^您你的与何]{2,6}?)(?:方面|[有相]关|类)的(?:个人)?(?:信息|数据|资料)$", whole
     )
     if label is Label.DATA and topic and (kind := lexicon(label).exact(f"{topic[1]}信息")):
         return Mention(sentence, start + topic.start(1), start + len(whole), label, Term(kind))
@@ -169,10 +113,6 @@ def _mention(sentence: Sentence, start: int, end: int, label: Label) -> Mention 
             (head[n:] for n in range(lead.end()) if lexicon(label).exact(head[n:])),
             head[lead.end() :],
         )
-    if label is Label.DATA and (
-        verb := re.match("(?:提交|完善|注册|包括|以及|主动|提供|填写)+(?=..)", head)
-    ):
-        head = head[verb.end() :]
     owner = _PERSON.match(head) if label is Label.DATA and not lexicon(label).exact(head) else None
     if owner and (lexicon(label).exact(head[owner.end() :]) or len(head) - owner.end() > 3):
         head = head[owner.end() :]
@@ -185,41 +125,20 @@ def _mention(sentence: Sentence, start: int, end: int, label: Label) -> Mention 
     mention.owned = bool(
         _OWNED.search(whole[: len(whole) - len(head)]) or re.match("[您你][^，]{1,10}的", whole)
     )
-    mention.refers_back = bool(re.search("(?:这|前述|上述|以上)[几两三]项", whole))
     mention.announces = bool(CUES["announces"].search(whole))
-    if (
-        label is Label.DATA
-        and term.name in (INFORMATION, ABOUT_YOU, PERSONAL)
-        and not mention.announces
-    ) and (
-        pointer := re.search(
-            f"(?:{CUES['refers_back'].pattern}).{{0,4}}$", whole[: len(whole) - len(head)]
-        )
-    ):
+    pointer = re.search(f"(?:{CUES['refers_back'].pattern}).{{0,4}}$", whole.removesuffix(head))
+    if pointer and term.name in (INFORMATION, ABOUT_YOU, PERSONAL) and not mention.announces:
         mention.refers_back, mention.start = True, start + pointer.start()
     return mention
 
 
 def _term(head: str, whole: str, label: Label) -> Term | None:
-    if (
-        label is Label.ENTITY
-        and CUES["we"].search(whole)
-        and not re.search(
-            "第三方|合作|关联|以外|之外|委托|商$|伙伴|(?<!我们)(?<!公司)(?<!平台)的服务器", whole
-        )
-    ):
-        return Term(WE)
-    stems = [
-        head,
-        *(
-            head.removesuffix(c)
-            for c in WORDS["containers"]
-            if head.endswith(c) and len(head) > len(c) + 1
-        ),
-    ]
-    if label is Label.ENTITY and CUES["anyone"].fullmatch(head):
-        return Term(THIRD_PARTY)
+    stems = [head, *(head.removesuffix(c) for c in WORDS["containers"] if head[2:].endswith(c))]
     if label is Label.ENTITY:
+        if CUES["we"].search(whole) and not _NOT_OURS.search(whole):
+            return Term(WE)
+        if CUES["anyone"].fullmatch(head):
+            return Term(THIRD_PARTY)
         stems = [head, re.sub("(?i)(?:统计|推送|广告|地图)?SDK$|公司$", "", head)]
     if name := next(filter(None, map(lexicon(label).exact, stems)), None):
         if name == INFORMATION and re.search("(?<![不法])(?:能够?|可以?|用于)(?:直接)?识别", whole):
@@ -228,14 +147,7 @@ def _term(head: str, whole: str, label: Label) -> Term | None:
             ABOUT_YOU if name == INFORMATION and _OWNED.search(whole.removesuffix(head)) else name
         )
     pointed = CUES["announces"].search(whole) or CUES["refers_back"].match(whole)
-    if (
-        label is Label.DATA
-        and pointed
-        and (
-            re.sub("^如下", "", head) in WORDS["containers"]
-            or re.search("[几各两三]项(?:信息|内容)?$", head)
-        )
-    ):
+    if label is Label.DATA and pointed and head in WORDS["containers"]:
         return Term(INFORMATION)
     endings = [found for stem in stems if (found := _longest_ending(stem, label))]
     at, parent = next(
@@ -246,46 +158,27 @@ def _term(head: str, whole: str, label: Label) -> Term | None:
         head[:at] if parent else head
     ):
         return Term(parent) if parent and parent != INFORMATION else None
-    if (
-        parent
-        and lexicon(label).is_closed(head[at:])
-        and not re.search("人|户|员|本人|常用|当前|详细|真实", head[:at])
+    if lexicon(label).is_closed(head[at:]) and not re.search(
+        "[人户员]|常用|当前|详细|真实", head[:at]
     ):
         parent = INFORMATION
     if not parent and label is Label.DATA and CUES["not_data"].search(head):
         return None
-    usual = head.upper().endswith(tuple(WORDS[f"{label.lower()}_endings"])) and not head.endswith(
-        ("认证", "验证", "保证")
-    )
-    return Term(
-        head,
-        known=False,
-        parent=parent or ((INFORMATION if label is Label.DATA else THIRD_PARTY) if usual else None),
-    )
+    if not parent and head.upper().endswith(tuple(WORDS[f"{label.lower()}_endings"])):
+        parent = INFORMATION if label is Label.DATA else THIRD_PARTY
+    return Term(head, known=False, parent=parent)
+
+
+def is_placed(mention: Mention) -> bool:
+    """Whether its wording says what kind of thing it is."""
+    return mention.term.known or mention.term.parent is not None
 
 
 def looks_like_data(mention: Mention) -> bool:
-    """Whether a phrase is data by its wording, wherever it stands."""
-    term = mention.term
-    return bool(
-        term.known
-        or term.parent
-        or mention.owned
-        or mention.announces
-        or mention.refers_back
-        or any(
-            cue.search(term.name)
-            for kind, cue in CHINESE.kinds[Label.DATA].items()
-            if kind not in _TECHNICAL
-        )
-    )
+    return is_placed(mention) or mention.owned
 
 
 def definitions_in(mentions: list[Mention]) -> Iterator[tuple[Mention, Mention]]:
     for top in mentions:
         for broader in top.with_examples():
-            yield from (
-                (m, broader)
-                for m in broader.examples
-                if m.term.name not in (broader.term.name, INFORMATION, ABOUT_YOU, PERSONAL, WE)
-            )
+            yield from ((m, broader) for m in broader.examples if m.term.name != PERSONAL)

@@ -4,14 +4,12 @@ import re
 from dataclasses import replace
 
 from privcore.policy.document.sentences import Sentence
-from privcore.policy.extract.chinese.phrases import CUES, PERSON, noun_list
+from privcore.policy.extract.chinese.phrases import CHINESE, CUES, PERSON, noun_list
 from privcore.policy.extract.clauses import Clause, Mention, Qualifiers
 from privcore.policy.ontology.terms import WE, Label
+from privcore.policy.vocabulary import simplified
 
 _EXCEPTED = re.compile(r"(?:除了?(?!非)|^(?=[^，除]{2,12}[以之]外的))(.{2,40}?)(?:以外|之外|外)")
-_MASKED = re.compile(
-    r"，(?:这|该|此|上述|数据)[^，。]{0,10}(?:匿名|汇总|脱敏|无法(?:识别|对应|反推))"
-)
 _PURPOSE = re.compile(
     r"(?:[出基]于|为了?)[^，。；]{1,20}?(?:目的|用途|需要)|(?:用于(?!识别)|用以|以便"
     r"|为了)[^，。；]+|(?:^"
@@ -23,13 +21,7 @@ _CONDITION = re.compile(
     r"|[^，。；]{2,40}(?:时|后|之前|期间|过程中|情况下|状态下|模式下)(?=[，,]|我们))"
 )
 _ALWAYS = re.compile(
-    r"任何|无论|不论|各[项类]|全过程|期间及|全部|整个|所有|^在?您?使用(?:本[^，]{0,4}?"
-    r"|我们的?)(?:终端|产品"
-    r"|服务|应用"
-    r"|软件|系统|平台"
-    r"|游戏|App"
-    r"|网站)的?(?:时|期间|过程中)$",
-    re.I,
+    "任何|无论|不论|各[项类]|全过程|全部|整个|所有|^在?您?使用(?:本|我们)[^，]{0,6}(?:时|期间|过程中)$"
 )
 _OWNED = re.compile(
     r"(?:任何|有关|关于|涉及|与)?(?:(?:形式|种类|类型)的|与[您你]个人[有相]关的"
@@ -42,7 +34,7 @@ _OWNED = re.compile(
 def qualify(
     sentence: Sentence, clause: Clause, start: int, verbs: re.Match[str], end: int
 ) -> Clause:
-    text = sentence.text
+    text = simplified(sentence.text)
     opening = text.rfind("；", 0, start) + 1
     own = text[opening:end]
     purpose = _PURPOSE.search(text, start, end) or (
@@ -52,33 +44,30 @@ def qualify(
         m[0] for m in _CONDITION.finditer(text[opening : verbs.start()]) if not _ALWAYS.search(m[0])
     ]
     excepted = _excepted(sentence, clause, opening, verbs.start())
-    exception = CUES["exception"].search(text) if clause.negated and not excepted else None
-    legal = None if clause.negated else CUES["legal"].search(own)
-    consent, children = (
-        CUES["consent"].search(own),
-        CUES["children"].search(text[start:end] if not clause.negated else own),
-    )
+    denies = clause.negated and not excepted
+    exception = "" if clause.negated else CHINESE.found("legal", own)
+    if denies and (cue := CUES["exception"].search(text)):
+        closes = cue[0] in ("除外", "不在此限", "不受此限")  # These end their part of the sentence.
+        at = max(text.rfind(mark, 0, cue.start()) for mark in "，；") + 1 if closes else cue.start()
+        exception = re.split("[，。；]", text[at:])[0]
+
+    def written(part: str) -> str:
+        at = text.find(part)
+        return sentence.text[at : at + len(part)]
+
     qualifiers = Qualifiers(
-        purpose=purpose[0] if purpose else "",
-        condition=conditions[-1] if conditions else "",
-        consent=consent[0] if consent else "",
-        audience=children[0] if children else "",
-        exception=_exception(text, exception.start()) if exception else legal[0] if legal else "",
-        scope=_scope(sentence, clause, start, verbs) if clause.negated and not excepted else "",
+        purpose=written(purpose[0]) if purpose else "",
+        condition=written(conditions[-1]) if conditions else "",
+        consent=written(CHINESE.found("consent", own)),
+        audience=written(CHINESE.found("children", own if clause.negated else text[start:end])),
+        exception=written(exception),
+        scope=written(_scope(text, clause, start, verbs)) if denies else "",
     )
-    masked = bool(_MASKED.match(text, end)) and not clause.negated
-    return replace(clause, qualifiers=qualifiers, excepted=excepted, aggregated=masked)
-
-
-def _exception(text: str, at: int) -> str:
-    """The part of the sentence that a cue opens, or, as 除外 does, closes."""
-    if text.startswith(("除外", "不在此限", "不受此限"), at):
-        at = max(text.rfind(mark, 0, at) for mark in "，；") + 1
-    return re.split("[，。；]", text[at:])[0]
+    return replace(clause, qualifiers=qualifiers, excepted=excepted)
 
 
 def _excepted(sentence: Sentence, clause: Clause, start: int, end: int) -> list[Mention]:
-    found = _EXCEPTED.search(sentence.text, start, end)
+    found = _EXCEPTED.search(simplified(sentence.text), start, end)
     if (
         not found
         or not clause.negated
@@ -91,9 +80,8 @@ def _excepted(sentence: Sentence, clause: Clause, start: int, end: int) -> list[
     return [mention for mention in named if mention.term.name != WE]
 
 
-def _scope(sentence: Sentence, clause: Clause, start: int, verbs: re.Match[str]) -> str:
+def _scope(text: str, clause: Clause, start: int, verbs: re.Match[str]) -> str:
     """What is left of a denial once its roles and its emphasis are taken away."""
-    text = sentence.text
     after = max(
         (m.end() for m in CUES["denial"].finditer(text, start, verbs.start())),
         default=verbs.start(),
@@ -109,7 +97,7 @@ def _scope(sentence: Sentence, clause: Clause, start: int, verbs: re.Match[str])
         and not (first.announces or first.refers_back)
         and not _OWNED.fullmatch(modifier)
     ):
-        return f"{modifier}{first.text}"
+        return text[first.start - len(modifier) : first.end]
     between = re.sub(
         r"(?:[将把向与同跟被给让]|(?<!理)由).*|从我们.*|(?<!理)(?:[^、理]{2}[、或])+$",
         "",
@@ -117,8 +105,6 @@ def _scope(sentence: Sentence, clause: Clause, start: int, verbs: re.Match[str])
     )
     if CUES["general"].sub("", between):
         return between
-    for recipient in clause.recipients[:1]:
-        limit = re.search(r"无关|境外|境内|海外|未经|无权|没有|不具", text[after : recipient.end])
-        if limit:
-            return text[after + limit.start() : recipient.end]
-    return ""
+    end = clause.recipients[0].end if clause.recipients else after
+    limit = re.search("(?:无关|境外|境内|海外|未经|无权|没有|不具).*", text[after:end])
+    return limit[0] if limit else ""

@@ -1,16 +1,17 @@
 """A verb's data and recipients, read from word order and markers such as 将, 向 and 给."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from privcore.policy.document.sentences import Sentence
-from privcore.policy.extract.chinese.phrases import WORDS, looks_like_data, noun_list
+from privcore.policy.extract.chinese.phrases import WORDS, is_placed, noun_list
 from privcore.policy.extract.clauses import Mention
 from privcore.policy.ontology.terms import INFORMATION, THIRD_PARTY, WE, Label, Term
+from privcore.policy.vocabulary import simplified
 
-FRONTED = re.compile(r"(?:将|把|將)(?![会不在被向与通无可对根按自仅依以于为继严采来])")
+FRONTED = re.compile(r"[将把](?![会不在被向与通无可对根按自仅依以于为继严采来])")
 _TO = re.compile(
-    r"(?<![方倾定面转])(?<![^同]意)向|(?<![参])与|與|跟|(?<=[会要不们])给"
+    r"(?<![方倾定面转])(?<![^同]意)向|(?<![参])与|跟|(?<=[会要不们])给"
     r"|(?<![连合共相不])同(?![意步时一等类])"
 )
 _OBJECT_END = re.compile(
@@ -41,8 +42,12 @@ class Place:
     end: int
 
     @property
+    def text(self) -> str:
+        return simplified(self.sentence.text)
+
+    @property
     def before(self) -> str:
-        return self.sentence.text[self.lead : self.group.start()]
+        return self.text[self.lead : self.group.start()]
 
 
 def find_recipients(place: Place, *, object_first: bool) -> tuple[list[Mention], bool, bool]:
@@ -50,49 +55,27 @@ def find_recipients(place: Place, *, object_first: bool) -> tuple[list[Mention],
     sentence = place.sentence
     if not (span := _recipient_span(place, object_first)):
         return [], False, bool(re.search("[为给][您你]", place.before))
-    phrase = _MANNER.sub("", sentence.text[slice(*span)]).rstrip("。：:；")
+    phrase = _MANNER.sub("", place.text[slice(*span)]).rstrip("。：:；")
     if re.fullmatch("(?:我们的?|自有)?(?:云端|后台|服务器|服务端|云服务器)|.*后续版本.?", phrase):
         return [], True, False
     if re.fullmatch("(?:您|你|用户|您本人)[^的]{0,2}", phrase):
         return [], False, True
     first, last = span[0], span[0] + len(phrase)
-    mentions = noun_list(sentence, first, last, Label.ENTITY, sure=True)
     mentions = [
         m
-        for m in mentions
-        if not re.search("(?:信息|数据|所|产品|服务|时)$", m.text)
-        or m.term.known
-        or m.text.endswith(("诊所", "律所", "究所", "务所", "出所", "验所"))
+        for m in noun_list(sentence, first, last, Label.ENTITY, sure=True)
+        if m.term.known
+        or not re.search("(?:信息|数据|(?<![诊律究务出验])所|产品|服务|时)$", m.term.name)
     ]
-    others = [
-        m if m.term.known or m.term.parent else replace(m, term=replace(m.term, parent=THIRD_PARTY))
-        for m in mentions
-        if m.term.name != WE
-    ]
-    if phrase == "其" and (earlier := _fronted_party(place)):
-        return earlier, False, False
+    others = [m for m in mentions if m.term.name != WE]
     if not mentions and phrase:
-        others = [
-            Mention(
-                sentence, first, last, Label.ENTITY, Term(THIRD_PARTY), refers_back=phrase == "其"
-            )
-        ]
+        others = [Mention(sentence, first, last, Label.ENTITY, Term(THIRD_PARTY))]
+        others[0].refers_back = phrase == "其"
     return others, bool(mentions) and not others, False
 
 
-def _fronted_party(place: Place) -> list[Mention]:
-    """Whom 其 means in "电话营销公司不在其列，我们不向其提供"."""
-    text = place.sentence.text
-    first = re.match("(?:对于|至于)?([^，]+?)(?:不在[^，]*)?，", text)
-    if not first or first.end() > place.group.start():
-        return []
-    return [
-        m for m in noun_list(place.sentence, *first.span(1), Label.ENTITY)[-1:] if m.term.name != WE
-    ]
-
-
 def _recipient_span(place: Place, object_first: bool) -> tuple[int, int] | None:
-    text, group = place.sentence.text, place.group
+    text, group = place.text, place.group
     rest = text[group.end() : place.end]
     markers = list(_TO.finditer(text, place.lead, group.start()))
     # With its object in front, "告知" needs no marker before the recipient.
@@ -111,34 +94,19 @@ def _recipient_span(place: Place, object_first: bool) -> tuple[int, int] | None:
         return first, first + stop.start() if stop else place.end
     if not markers:
         return None
-    # In "与我们联合提供服务时…与关联方共享", the first 与 is not this verb's.
-    marker = (
-        markers[-1]
-        if re.search("联合|共同|一起|签[署订]|联系", text[markers[0].end() : markers[-1].start()])
-        else markers[0]
-    )
-    fronted = FRONTED.search(text, marker.end(), group.start())
-    return marker.end(), fronted.start() if fronted else group.start()
+    fronted = FRONTED.search(text, markers[0].end(), group.start())
+    return markers[0].end(), fronted.start() if fronted else group.start()
 
 
 def fronted_data(place: Place, *, sure: bool) -> list[Mention]:
     """The object after 将 or 把."""
-    text, group = place.sentence.text, place.group
+    text, group = place.text, place.group
     if not (fronted := FRONTED.search(text, place.lead, group.start())):
         return []
-    to = next(
-        (
-            m
-            for m in _TO.finditer(text, fronted.end(), group.start())
-            if "的" not in text[m.end() : group.start()][-6:] or m[0] == "向"
-        ),
-        None,
-    )
-    stop = (
-        to.start()
-        if to and (to[0] == "向" or group[0].startswith(("共享", "分享")))
-        else group.start()
-    )
+    # In "将您的信息与第三方共享", the recipient ends the object.
+    marker = "[向与](?![^的]*的.{0,5}$)|向" if group[0].startswith(("共享", "分享")) else "向"
+    to = re.compile(marker).search(text, fronted.end(), group.start())
+    stop = to.start() if to else group.start()
     words = _MANNER.sub("", text[fronted.end() : stop])
     return _objects(place.sentence, fronted.end(), fronted.end() + len(words), sure)
 
@@ -146,7 +114,7 @@ def fronted_data(place: Place, *, sure: bool) -> list[Mention]:
 def following_data(place: Place, *, sure: bool) -> list[Mention] | None:
     """The object after the verb; None if the verb has none of its own."""
     sentence, group = place.sentence, place.group
-    text = sentence.text
+    text = place.text
     if group[0] == "用于" or group[0][-1] in "给予由":
         return None
     if re.fullmatch(
@@ -168,19 +136,12 @@ def following_data(place: Place, *, sure: bool) -> list[Mention] | None:
 
 
 def _objects(sentence: Sentence, start: int, end: int, sure: bool) -> list[Mention]:
-    if sentence.text[start:end].rstrip("。") in ("其", "它", "它们", "之", "二者", "两者"):
-        last = start + len(sentence.text[start:end].rstrip("。"))
-        return [Mention(sentence, start, last, Label.DATA, Term(INFORMATION), refers_back=True)]
     found = noun_list(sentence, start, end, Label.DATA, sure=True)
-    known = [m for m in found if m.term.known or m.term.parent]
-    told = (
-        len(known) > 1 or any(m.owned for m in found) or (sure and any(map(looks_like_data, found)))
+    if sentence.text[start:end].rstrip("。") in ("其", "它"):
+        return [
+            Mention(sentence, start, start + 1, Label.DATA, Term(INFORMATION), refers_back=True)
+        ]
+    known = list(filter(is_placed, found))
+    return (
+        found if len(known) > 1 or any(m.owned or (sure and is_placed(m)) for m in found) else known
     )
-    # "收集X" is clear enough if X is all that follows.
-    plain = (
-        sure
-        and len(found) == 1
-        and found[0].start == start
-        and sentence.text[start - 2 : start] in ("收集", "采集")
-    )
-    return found if told or plain else known

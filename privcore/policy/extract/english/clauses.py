@@ -5,24 +5,21 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from privcore.policy.extract.clauses import Action, Branch, Clause
-from privcore.policy.extract.english.chunks import ENGLISH, WORDS
-from privcore.policy.extract.english.context_dependence import stands_alone
+from privcore.policy.extract.english.chunks import WORDS
 from privcore.policy.extract.english.patterns import match, patterns
 from privcore.policy.extract.english.phrases import Phrase
 from privcore.policy.extract.english.positions import label_by_position
 from privcore.policy.extract.english.qualifiers import qualify
 from privcore.policy.extract.english.trees import Arc, ded_tree
 from privcore.policy.extract.english.verbs import Verbs
-from privcore.policy.ontology.terms import INFORMATION, PERSONAL, WE, Label
+from privcore.policy.ontology.terms import PERSONAL, WE, Label
 
 _KEEPS_SAFE = re.compile(
     r"^back\b|^(?:\w+ ){1,6}(?:private|secure|safe|confidential|accurate|up to date)\b"
 )
-_ELSEWHERE = re.compile(r"\b(?:on|under) their own (?:web ?)?(?:sites?|terms|privacy)")
-_STAYS = re.compile(
-    r"^(?:your|the) (?:\w+ )?(?:device|phone|computer|browser|handset|watch|machine)"
-)
-_OWN_ACCOUNT = re.compile(r"(?i)your (?:\w+ )?(?:account|profile)")
+_STAYS = re.compile(r"(?:your|the) (?:\w+ )?(?:device|phone|computer|browser|watch)")
+_LOOSE = ("share", "send", "post", "add", "disclose", "transfer")  # A user does these to anyone.
+_TO_USER = re.compile(r"(?:you|users|customers)\b(?! '| personal)|(?:\S+ ){0,5}?(?:to|with) you\b")
 _IN_AGGREGATE = re.compile(r"\b(?:anonymously|in (?:the |an? )?(?:aggregat|anonym|de - identif))")
 
 
@@ -49,8 +46,8 @@ def find_clauses(verbs: Verbs) -> Iterator[Clause]:
         return
     tree = ded_tree(verbs)
     label_by_position(verbs, tree)
-    seen = set()
-    for verb, verb_class, sense in verbs.actions:
+    seen = set()  # One verb speaks for each sense, and in "publish or share" it is the wider one.
+    for verb, verb_class, sense in sorted(verbs.actions, key=lambda a: a[0] in WORDS["publishing"]):
         if (verb_class, sense) not in seen and (arcs := match(verb_class, tree, patterns())):
             seen.add((verb_class, sense))
             action: Action = "share" if sense in ("share", "sell") else "collect"
@@ -68,28 +65,16 @@ def _are_we(phrases: list[Phrase]) -> bool:
 
 
 def _has_other_sense(verbs: Verbs, clause: Clause, roles: _Roles) -> bool:
-    """As in "keep it private", "provide schools with notices" and "let insurers know"."""
-    after = verbs.phrases.words[verbs.last : verbs.last + 9]
+    """As in "keep it private" and "provide schools with notices"."""
+    after = verbs.phrases.text(verbs.last, verbs.last + 9)
     match clause.verb:
-        case "engage":
-            return "sale" not in after[:3]
         case "exchange":  # "Sell, trade or exchange" is all commerce.
             return {sense for verb, _, sense in verbs.actions if verb != "exchange"} == {"sell"}
-        case "take":
-            return after[:1] == ["in"] or after[:2] in (["to", "include"], ["to", "mean"])
-        case "let":
-            return {"have", "see", "access"}.isdisjoint(after[:6])
         case "leave":
-            return not (clause.negated and _STAYS.search(" ".join(after)))
+            return not (clause.negated and _STAYS.match(after))
         case "provide":
             return roles.paths("recipient") == ["with"]
-        case "buy" | "purchase":
-            return not (
-                roles.actors and any(p.mention.term.name == WE for p in roles.having("source"))
-            )
-    return (
-        clause.sense == "store" and not clause.negated and bool(_KEEPS_SAFE.search(" ".join(after)))
-    )
+    return clause.sense == "store" and not clause.negated and bool(_KEEPS_SAFE.search(after))
 
 
 def _is_asked(verbs: Verbs) -> bool:
@@ -102,23 +87,10 @@ def _is_asked(verbs: Verbs) -> bool:
 
 def _user_gives(verbs: Verbs, clause: Clause, roles: _Roles) -> bool:
     """Whether what the user does amounts to the owner's collecting."""
-    asked = _is_asked(verbs)
-    to_others = (roles.recipients or _names_recipient(verbs)) and not roles.to_us
-    # "Before providing your data" is advice.
-    loose = verbs.tokens[0].tag_ == "VBG" or clause.verb in (
-        "share",
-        "send",
-        "post",
-        "add",
-        "disclose",
-        "transfer",
-    )
-    return not (
-        (clause.negated and (not asked or "must" in verbs.phrases.words))
-        or to_others
-        or clause.sense == "sell"
-        or (loose and not (roles.to_us or asked))
-    )
+    if clause.negated:
+        return _is_asked(verbs) and "must" not in verbs.phrases.words
+    loose = verbs.tokens[0].tag_ == "VBG" or clause.verb in _LOOSE or clause.sense == "sell"
+    return roles.to_us or (not roles.recipients and (_is_asked(verbs) or not loose))
 
 
 def _passes_on(verbs: Verbs, clause: Clause, roles: _Roles) -> bool:
@@ -130,18 +102,18 @@ def _passes_on(verbs: Verbs, clause: Clause, roles: _Roles) -> bool:
     vague = clause.verb in WORDS["vague_verbs"] and (
         clause.action == "share" or clause.verb in ("keep", "read", "note")
     )
-    kept = clause.verb == "keep" and all(p.last <= verbs.first for p in roles.data)
-    return clause.verb not in WORDS["addressed"] and (
-        not vague or clause.negated or kept or any(map(_is_personal, roles.data))
+    personal = any(
+        p.mention.owned or p.mention.announces or p.mention.term.name == PERSONAL
+        for p in roles.data
     )
+    return clause.verb not in WORDS["addressed"] and (not vague or clause.negated or personal)
 
 
 def _redirect(verbs: Verbs, clause: Clause, roles: _Roles) -> None:
     """What comes to the owner is collected, and what others get from the owner is shared."""
-    if roles.recipients:
-        roles.to_us |= bool(_OWN_ACCOUNT.fullmatch(roles.recipients[0].mention.text))
-    else:
-        roles.to_us = clause.verb in ("upload", "sync") and (roles.by_user or _are_we(roles.actors))
+    roles.to_us |= (
+        clause.verb in ("upload", "sync") and not roles.recipients and _are_we(roles.actors)
+    )
     if roles.by_user or roles.to_us:
         asked = _is_asked(verbs) if roles.by_user else clause.sense == "ask"
         clause.action, clause.sense = "collect", "ask" if asked else "collect"
@@ -149,14 +121,12 @@ def _redirect(verbs: Verbs, clause: Clause, roles: _Roles) -> None:
     sources = roles.having("source")
     if roles.actors and any(p.mention.term.name == WE for p in sources):
         clause.action, roles.actors, roles.recipients = "share", sources, roles.actors
-        clause.sense = "sell" if clause.verb in ("buy", "purchase") else "share"
+        clause.sense = "share"
 
 
 def _completed(verbs: Verbs, clause: Clause, roles: _Roles) -> Iterator[Clause]:
     _redirect(verbs, clause, roles)
     words = verbs.phrases.text(verbs.clause_start, verbs.clause_end)
-    if clause.action == "collect" and _ELSEWHERE.search(words) and _are_we(roles.actors):
-        return  # The parser has lost the subject, who is someone else.
     sources = [] if clause.negated else roles.having("source")
     placed = [*roles.actors, *roles.data, *roles.recipients, *sources]
     clause.qualifiers, excepted = qualify(verbs, placed, clause.negated)
@@ -178,10 +148,13 @@ def _completed(verbs: Verbs, clause: Clause, roles: _Roles) -> Iterator[Clause]:
     clause.presupposed = "antecedent" in roles.paths("data") or (
         roles.by_user and clause.sense != "ask"
     )
-    clause.indirect = _is_indirect(verbs, clause, roles)
-    clause.local = _is_supposed(verbs, clause) or not stands_alone(
-        verbs, clause, roles.data, placed
+    given = roles.by_user and (roles.to_us or clause.sense == "ask")
+    clause.indirect = "antecedent" in roles.paths("data") or not (
+        (verbs.is_main or given) and verbs.is_plainly_negated
     )
+    # With no actor, "the data is not stored" speaks of the feature at hand.
+    definite = any(re.match("(?i)the |any |all ", m.text) or m.refers_back for m in clause.data)
+    clause.local = definite and not roles.actors
     clause.tree = tuple(
         Branch(path, role, item.label, item.mention.text)
         for role, arcs in roles.arcs.items()
@@ -193,69 +166,7 @@ def _completed(verbs: Verbs, clause: Clause, roles: _Roles) -> Iterator[Clause]:
         yield clause
 
 
-def _is_indirect(verbs: Verbs, clause: Clause, roles: _Roles) -> bool:
-    to_no_one = (
-        clause.sense == "share"
-        and not (roles.recipients or clause.negated)
-        and clause.verb not in ("share", "disclose")
-    )
-    given = roles.by_user and (roles.to_us or clause.sense == "ask")
-    return (
-        ("antecedent" in roles.paths("data") and not verbs.opens_claim)
-        or to_no_one
-        or not (verbs.is_main or given)
-        or not verbs.is_plainly_negated
-    )
-
-
-def _is_supposed(verbs: Verbs, clause: Clause) -> bool:
-    """A sentence on security or on the user's rights names practices without stating them."""
-    if clause.negated:
-        return False
-    sentence = verbs.phrases.sentence
-    general = all(m.term.name == PERSONAL and not m.examples for m in clause.data)
-    words = verbs.phrases
-    beside_verbs = f"{words.text(0, verbs.first)} {words.text(verbs.last, len(words.words))}"
-    # "We retain data for a year" is about how long, but "we collect and retain" is a practice.
-    rest = beside_verbs if len(verbs.actions) > 1 else sentence.text
-    return bool(
-        (general and ENGLISH.cues["housekeeping"].search(rest))
-        or ENGLISH.cues["rights"].search(sentence.quoted)
-    )
-
-
-def _is_personal(phrase: Phrase) -> bool:
-    mention = phrase.mention
-    return (
-        mention.refers_back
-        or mention.owned
-        or mention.term.parent
-        not in (None, INFORMATION, "user content", "message", "file", "comment")
-        or mention.announces
-        or bool(re.search(r"(?i)\b(?:your?|personal|pii|user|record|log)", mention.text))
-    )
-
-
-def _names_recipient(verbs: Verbs) -> bool:
-    return bool(
-        re.search(
-            r"\b(?:to|with) (?:the|a|an|other|any)\b",
-            verbs.phrases.text(verbs.last, verbs.last + 8),
-        )
-    )
-
-
 def _to_user(verbs: Verbs, clause: Clause) -> bool:
     """ "We send you information" shares nothing."""
-    if clause.action != "share":
-        return False
     following = verbs.phrases.text(verbs.last, verbs.clause_end)
-    if clause.verb in ("send", "deliver") and re.match(
-        r"(?:\w+ ){0,3}(?:e - mails?|emails?|messages?|communications?)\b(?! address)", following
-    ):
-        return not following.startswith("your")
-    return bool(
-        re.match(
-            r"(?:you|users|customers)\b(?! '| personal)|(?:\S+ ){0,5}?(?:to|with) you\b", following
-        )
-    )
+    return clause.action == "share" and bool(_TO_USER.match(following))

@@ -1,143 +1,86 @@
-"""Recognize the policy's owner when it speaks of itself by name."""
+"""Recognize the policy's owner when it does not say "we": by name, or as "the Bank" or "it"."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
 
-from privcore.policy.extract.english.chunks import ENGLISH, WORDS
-from privcore.policy.extract.english.descriptions import (
-    INDEPENDENT,
-    SHORT_POLICY,
-    is_named,
-    make_owner,
-)
+from privcore.policy.extract.english.chunks import WORDS
 from privcore.policy.extract.english.phrases import Phrase, Phrases
-from privcore.policy.ontology.terms import WE, Label, lexicon, singular
+from privcore.policy.ontology.terms import WE, Label, Term, lexicon, singular
 
 _CALLED_WE = re.compile(
-    r"((?:[A-Z][\w.&'’-]*,? ){1,5})\(([^()]{0,120}[\"“'‘](?i:we|us|our)[,.]?[\"”'’][^()]{0,120})\)"
-    r"|(?:\b[Aa]t|[Ww]elcome to|[Ww]e at) ((?:[A-Z][\w.&-]* ?){1,4})(?:,? we\b|[.!])"
+    r"((?:[A-Z][\w.&'’-]{0,30},? ){1,5}"
+    r"\([^()]{0,120}[\"“'‘](?i:we|us|our)[,.]?[\"”'’][^()]{0,120}\)"
+    r"|(?<=\b[Aa]t )(?:[A-Z][\w.&-]* ){0,3}[A-Z][\w.&-]*(?=,? we\b))"
 )
-_PROMISES = re.compile(r"(?:\w+ ){0,2}(?:not|n't|never|no|neither)\b")
-_INTRODUCES = re.compile(
-    r"(?:[Ww]e (?:also )?(?:use|work with|partner with|rely on)|(?:provider|partner|processor"
-    r"|vendor),?"
-    r"|links? to|(?:handled|processed|hosted|powered) by) $"
-)
-_INTRODUCED = re.compile(
-    r"['’]s own|, (?:an?|our) (?:\w+[ -]){0,3}(?:provider|partner|processor|vendor)"
-)
+# What the policy gives data to, or introduces, is someone else.
+_INTRODUCES = re.compile(r"\b(?:with|to|an?|we use|provider|partner|processor)(?: ,)?$")
 
 
-def mark_names(text: str, sentences: Sequence[Phrases]) -> None:
-    """Turn each mention of the owner's name into "we"."""
-    names = _declared(text) | _likeliest(text, sentences)
+def mark_owner(text: str, sentences: Sequence[Phrases]) -> None:
+    """Turn each mention of the owner into "we"."""
+    others = {
+        phrases.words[p.last - 1]
+        for phrases in sentences
+        for p in phrases.all
+        if _INTRODUCES.search(phrases.text(p.first - 2, p.first + 1).rpartition(" ")[0])
+    }
+    declared = re.findall(r"\b[A-Z]\w*", " ".join(_CALLED_WE.findall(text)))
+    names = _words(" ".join(declared)) or _likeliest_name(text, sentences, others)
+    ours = True  # Whether the sentence before was about the owner.
     for phrases in sentences:
         for phrase in phrases.all:
-            words = _words(phrase.mention.text) - WORDS["we"]
-            shortened = (
-                phrase.is_name
-                and len(words) < 3
-                and phrase.label is not Label.DATA
-                and _key(phrase) in names
+            words, mention = phrases.words[phrase.first : phrase.last], phrase.mention
+            own = _words(mention.text) - WORDS["we"]
+            described = _acts(phrase) and (
+                ours if words == ["it"] else words[-1] not in others and _describes(phrase, words)
             )
-            if (
-                words
-                and phrase.label is not Label.USER
-                and (
-                    words <= names
-                    or (shortened and not lexicon(Label.ENTITY).term(phrase.mention.text).known)
-                )
-            ):
-                make_owner(phrase)
+            # "It is our policy to …", "it is not in the business of …"
+            described |= phrases.text(phrase.first, phrase.last + 2) in ("it is our", "it is not")
+            if (own and own <= names and mention.text[0].isupper()) or described:
+                mention.label, mention.term, mention.refers_back = Label.ENTITY, Term(WE), False
+        first = next(filter(_acts, phrases.all), None)
+        ours = bool(first and first.mention.term.name == WE)
 
 
 def _words(name: str) -> set[str]:
     return set(re.findall(r"\w+", name.lower())) - WORDS["not_names"]
 
 
-def _key(phrase: Phrase) -> str:
-    return next(
-        (w for w in re.findall(r"\w+", phrase.mention.text.lower()) if w not in WORDS["not_names"]),
-        "",
+def _acts(phrase: Phrase) -> bool:
+    return any(
+        (head.dep_ == "nsubj" and head.head.pos_ != "AUX") or head.head.dep_ == "agent"
+        for head in phrase.heads
     )
 
 
-def _declared(text: str) -> set[str]:
-    names: set[str] = set()
-    for found in _CALLED_WE.finditer(text[:6000]):
-        names |= _words(found[1] or found[3])
-        names |= {
-            word
-            for quoted in re.findall(r"[\"“]([A-Z][^\"”]{1,30})[\"”]", found[2] or "")
-            for word in _words(quoted)
-        }
-    return names
-
-
-def _likeliest(text: str, sentences: Sequence[Phrases]) -> set[str]:
+def _likeliest_name(text: str, sentences: Sequence[Phrases], others: set[str]) -> set[str]:
     """The name most often mentioned among those that act, unless it is known as someone else's."""
-    short = len(text) <= SHORT_POLICY
-    acting = [
-        (phrases, phrase)
+    names = [
+        words
         for phrases in sentences
-        for phrase in phrases.all
-        if _is_name(phrases, phrase) and _acts(phrases, phrase, short=short)
+        for p in phrases.all
+        if p.is_name
+        and (_acts(p) or p.last == 1 or phrases.text(p.first - 2, p.first) == "you use")
+        and (words := _words(p.mention.text))
+        and not any(lexicon(kind).term(p.mention.text).known for kind in (Label.DATA, Label.ENTITY))
+        and not (p.label is Label.DATA and p.mention.term.parent)
+        and p.label is not Label.USER
     ]
-    possible = {
-        name for name in {p.mention.text for _, p in acting} if _may_own(name, text, short=short)
-    }
-    names: dict[str, set[str]] = {}
-    promising, counts = set[str](), Counter(re.findall(r"\w+", text.lower()))
-    for phrases, phrase in acting:
-        if phrase.mention.text in possible:
-            names.setdefault(_key(phrase), set()).update(_words(phrase.mention.text))
-            after = phrases.text(phrase.last, phrase.last + 4)
-            if short and (phrase.denied or _PROMISES.match(after)):
-                promising |= _words(phrase.mention.text)
-            elif short and singular(after.partition(" ")[0]) in ENGLISH.verbs:
-                counts[_key(phrase)] += 1
-    if promising:  # A policy makes promises only for its owner.
-        return promising
-    best = max(names, key=counts.__getitem__, default=None)
-    if best is None or (not short and counts[best] < 4):
-        return set()
-    return {word for word in names[best] if short or counts[word] * 2 >= counts[best]}
+    counts = Counter(re.findall(r"\w+", text.lower()))
+    best = max(names, key=lambda words: min(counts[word] for word in words), default=set[str]())
+    # An owner is named as a recipient too ("to Acme"), but not in one mention of a few.
+    return set() if any(word in others and counts[word] < 4 for word in best) else best
 
 
-def _is_name(phrases: Phrases, phrase: Phrase) -> bool:
-    name = phrase.mention.text
-    if not (phrase.is_name and _key(phrase)) or phrase.mention.term.name == WE:
+def _describes(phrase: Phrase, words: list[str]) -> bool:
+    term, head = phrase.mention.term, singular(words[-1])
+    if words[0] not in ("the", "our", "this") or not WORDS["strangers"].isdisjoint(words):
         return False
-    if phrase.label is Label.DATA:  # "Saltmarsh Driving School won't …"
-        promises = phrases.text(phrase.last, phrase.last + 1) in ("does", "wo", "never")
-        return promises and name.istitle() and not name.endswith(("Data", "Information"))
-    return phrase.label is not Label.USER and not INDEPENDENT.search(phrases.sentence.text)
-
-
-def _acts(phrases: Phrases, phrase: Phrase, *, short: bool) -> bool:
-    before = phrases.text(phrase.first - 1, phrase.first)
-    return (
-        (phrase.first == 0 and phrase.last == 1)
-        or any(h.dep_ == "nsubj" or h.head.dep_ == "agent" for h in phrase.heads)
-        or before == "outside"
-        or phrases.text(phrase.first - 2, phrase.first)
-        in ("you use", "you play", "you visit", "users of")
-        or (short and before == "by" and not {"no", "not", "never"}.isdisjoint(phrases.words))
-        or (short and before == "from" and "we" not in phrases.words)
-    )
-
-
-def _may_own(name: str, text: str, *, short: bool) -> bool:
-    """Not a defined term, a kind of recipient, or a name presented as a partner's."""
-    if is_named(name):
-        return not short and name in text[:200]
-    if lexicon(Label.ENTITY).term(name).known or (
-        short and re.search(f'["“]{re.escape(name)}.?["”]', text)
-    ):
-        return False
-    return not any(
-        _INTRODUCES.search(text, max(found.start() - 25, 0), found.start())
-        or _INTRODUCED.match(text, found.end())
-        for found in re.finditer(re.escape(name), text)
-    )
+    if head in WORDS["equipment"] or head in WORDS["we"]:
+        return True
+    if phrase.label is Label.ENTITY and (term.known or term.parent):
+        return (
+            (term.parent or term.name) in WORDS["hosts"] and head == words[-1] and words[0] != "our"
+        )
+    return phrase.label in (Label.OTHER, Label.ENTITY) and head == words[-1] and len(words) > 1

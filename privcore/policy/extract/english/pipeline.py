@@ -4,7 +4,6 @@ import re
 import threading
 from collections.abc import Sequence
 from functools import cache
-from typing import Any
 
 import spacy
 from spacy.language import Language
@@ -27,13 +26,6 @@ def parser() -> Language:
     if (folder := find_model()) is None:
         raise ModelMissing
     return spacy.load(folder, exclude=["ner", "senter"])
-
-
-@cache
-def dictionary(part_of_speech: str) -> frozenset[str]:
-    """Every word that can be a "verb", or a "noun", from the model's lemmatizer."""
-    lemmatizer: Any = parser().get_pipe("lemmatizer")
-    return frozenset(lemmatizer.lookups.get_table("lemma_index")[part_of_speech])
 
 
 @cache

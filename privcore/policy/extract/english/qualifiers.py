@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from privcore.policy.extract.clauses import Qualifiers
-from privcore.policy.extract.english.chunks import ENGLISH, WORDS
+from privcore.policy.extract.english.chunks import ENGLISH, WORDS, Span
 from privcore.policy.extract.english.phrases import Phrase
 from privcore.policy.extract.english.verbs import Verbs
-from privcore.policy.ontology.terms import WE, Label, is_person, singular
-
-CUES = ENGLISH.cues
+from privcore.policy.ontology.terms import WE, Label, singular
 
 _OPENS_CONDITION = re.compile(
     r"(?:if|should|when|whenever|where|while|once|after|until|during|upon|provided|(?:as"
@@ -22,211 +21,133 @@ _OPENS_SCOPE = re.compile(
     r"|within|at)\b"
 )
 _IDIOM = re.compile(
-    r"for (?:example|instance|(?:the )?(?:avoidance|record|clarity|sake)|your (?:peace"
-    r"|convenience|protection|information|security|safety|privacy)|(?:security|privacy"
-    r"|this) reasons?|the purposes? of this)"
-    r"|in (?:addition|short|summary|fact|particular|other words|keeping|line|accordance|any"
-    r"|all(?! other)"
-    r"|no|plain|order)|under no|at no|as an? (?:\S+ ){0,3}(?:service|provider|firm|company|business"
-    r"|organi[sz]ation|charity)|to be (?:\w+ )?clear|to (?:put it|reiterate|repeat|sum)|as always"
-    r"|as a matter|on the other|by the way"
-)
-_UNIVERSAL = re.compile(
-    r"(?:(?:in|at|for|under|of|by|from|on|through) (?:any|all|every)|(?:from|about) (?:any"
-    r"|every)(?:one|body)|whether|regardless|no matter"
-    r"|anywhere)\b|(?:that |which )?(?:you|we) .*\b(?:any|all)\b"
+    r"for (?:example|instance|(?:the )?(?:avoidance|record|clarity)|your \w+"
+    r"|(?:privacy|this) reason)"
+    r"|in (?:addition|short|summary|fact|particular|other words|keeping"
+    r"|line|accordance|any|no|plain)|under no|at no|to be (?:\w+ )?clear|as always"
+    r"|as a matter|on the other|as an? (?!result|rule)(?!.*(?:er|or|ent|est) ,)"
 )
 _SAYS_NOTHING = re.compile(
-    r"such as|personal|by which we mean|within the meaning of .*|a term that \w+(?: in)?|which"
-    r"|that|capable of identifying(?: \w+){0,2}|(?:entrusted"
-    r"|given|provided"
-    r"|supplied) to the \w+|(?:that"
-    r"|which) (?:\w+ ){0,5}identif(?:y|ies)(?: (?:you|an?|the|any|users?"
-    r"|individuals?|person|personally))*(?: (?:to|with))?"
+    r"(?:(?:in|at|for|under|of|by|from|on|through) (?:any|all|every)|whether|regardless"
+    r"|no matter)\b(?!.*\b(?:that|which|other(?! user)|not|market|advertis|promot|commercial))"
+    r"|(?:such as|which|that)$|(?:that|which) (?:\w+ ){0,5}identif(?:y|ies)\b"
+    r"|(?:that |which )?(?:you|we) .*\b(?:any|all)\b"
 )
 _ASIDE = re.compile(
-    r"\( [^()]* \)|, (?:which|who|whether|and|even|including|such as|period|ever|full stop)\b.*"
-    r"|\b(?:and"
-    r"|or|nor) (?:\w+ )?(?:never|will|do|does|have|has|is|are|not)\b.*|\b(?:as|since) (?:we|it"
-    r"|this|they)\b.*"
+    r", (?:which|who|whether|and|even|including|such as)\b|\b(?:as|since) (?:we|it|this|they)\b"
+    r"|\b(?:and|or|nor) (?:\w+ )?(?:never|will|do|does|have|has|is|are|not)\b"
 )
+_CONTRAST = re.compile(
+    r"\b(?:but|however|although|instead|rather|only)\b(?! (?:is |are )?not limited|(?<=however) ,)"
+)
+_SOME = frozenset(("other", "additional", "further", "certain", "some", "more"))
 
 
 def qualify(verbs: Verbs, placed: list[Phrase], negated: bool) -> tuple[Qualifiers, list[Phrase]]:
     """`placed` are the phrases that have a role. Also returns the excepted phrases."""
     phrases, sentence = verbs.phrases, verbs.phrases.sentence.text
     exception, excepted, stop = "", [], verbs.clause_end
-    for first, last, cue_end in _exceptions(verbs, negated):
-        named = next(
-            (
-                p
-                for p in phrases.all
-                if cue_end <= p.first < min(cue_end + 3, last)
-                and phrases.text(cue_end, p.first) in ("", "for", "with", "to", "of")
-            ),
-            None,
-        )
-        if re.fullmatch(r"(?:us|ourselves|our own)(?: \.)?", phrases.text(cue_end, last)):
-            stop = min(stop, first)
-            continue  # The owner is no exception.
-        if phrases.words[first] == "besides" and not negated:
-            continue  # "In addition to".
-        follows = any(0 <= first - p.last <= 1 for p in placed)
-        if not (negated or follows or phrases.words[first] == "except"):
-            continue  # As in "without cookies we cannot …".
-        if (
-            named
-            and (negated or phrases.words[first] != "only")
-            and named.label in (Label.DATA, Label.ENTITY)
-            and named.mention.term.name != WE
-            and not CUES["consent"].search(phrases.text(first, named.last))
-        ):
-            excepted += named.siblings
-        else:
-            exception = exception or phrases.quote(first, last)
+    for first, last, cue_end in _exceptions(verbs, placed, negated):
+        named = _excepted(verbs, cue_end)
+        excepted += named
+        exception = exception or ("" if named else phrases.quote(first, last))
         stop = min(stop, first) if first >= verbs.last else stop
-    # Whatever follows a denial of collection and names no role can only narrow it.
-    opening, rest = _opening(verbs), _rest(verbs, placed, stop)
-    purpose = next((part for part in (*rest, *opening) if _is_purpose(verbs, *part)), None)
-    if (
-        phrases.words[-1] == ":"
-        and phrases.words[-2] in ("to", "for")
-        and verbs.actions[-1][2] not in ("share", "sell")
-    ):
-        purpose = purpose or (verbs.first, len(phrases.words))  # "We do not use cookies to:"
-    condition = next(
-        (
-            part
-            for part in (*opening, *rest)
-            if _OPENS_CONDITION.match(phrases.text(*part)) and _narrows(verbs, *part)
-        ),
-        None,
+    # Whatever stands beside a denial and names no role can only narrow it.
+    opening = _opening(verbs)
+    parts = [part for part in (*_rest(verbs, placed, stop), *opening) if _narrows(verbs, *part)]
+    purpose = next((part for part in parts if _is_purpose(verbs, *part)), None)
+    if phrases.words[-2:] in (["to", ":"], ["for", ":"]) and verbs.actions[-1][1] == "collect":
+        purpose = verbs.first, len(phrases.words)  # "We do not use cookies to:"
+    condition = next((part for part in parts if _OPENS_CONDITION.match(phrases.text(*part))), None)
+    start = opening[0][0] if opening else verbs.clause_start
+    own = phrases.quote(start, verbs.clause_end)
+    qualifiers = Qualifiers(
+        purpose=phrases.quote(*purpose) if purpose else "",
+        condition=phrases.quote(*condition) if condition else "",
+        consent=ENGLISH.found("consent", exception if negated else own),
+        audience=ENGLISH.found("children", own),
     )
-    scope = [
-        part
-        for part in (*(p for p in opening if _OPENS_SCOPE.match(phrases.text(*p))), *rest)
+    if not negated:
+        legal, scope = ENGLISH.found("legal", sentence), ENGLISH.found("partial", sentence)
+        return replace(qualifiers, exception=legal, scope=scope), excepted
+    beside = f"{phrases.quote(start, verbs.first)} {phrases.text(verbs.last, verbs.last + 1)}"
+    scopes = [ENGLISH.found("hedge", beside)]
+    scopes += [
+        phrases.quote(*part)
+        for part in parts
         if part not in (purpose, condition)
-        and (_narrows(verbs, *part) or (part in opening and phrases.words[part[0]] == "from"))
+        and (part not in opening or _OPENS_SCOPE.match(phrases.text(*part)))
     ]
-    own = phrases.quote(opening[0][0] if opening else verbs.clause_start, verbs.clause_end)
-    hedge = CUES["hedge"].search(
-        phrases.quote(opening[0][0] if opening else verbs.clause_start, verbs.first)
-        + " "
-        + phrases.text(verbs.last, verbs.last + 1)
-    ) or CUES["hedge"].fullmatch(phrases.text(stop - 2, stop).strip(" ."))
-    other = next(
-        (
-            p.mention.text
-            for p in placed
-            if p.label is Label.DATA
-            and {"other", "additional", "further", "certain", "some", "more"}
-            & set(phrases.words[p.first : p.last])
-            and p.siblings[0] is p
-        ),
-        "",
-    )
-    rest_of = re.search(r"(?:one|body) else\b", phrases.text(verbs.clause_start, verbs.first))
-    exception = (
-        exception or other or (phrases.quote(verbs.clause_start, verbs.first) if rest_of else "")
-    )
-    legal = "" if negated else _found("legal", sentence)
-    return (
-        Qualifiers(
-            purpose=phrases.quote(*purpose) if purpose else "",
-            condition=legal or (phrases.quote(*condition) if condition else ""),
-            consent=_found("consent", exception if negated else own),
-            audience=_found("children", own),
-            exception=exception if negated else legal,
-            scope=(hedge[0] if hedge else phrases.quote(*scope[0]) if scope else "")
-            if negated
-            else _found("partial", sentence),
-        ),
-        excepted,
-    )
+    scopes += [
+        p.mention.text
+        for p in placed
+        if p.label is Label.DATA
+        and p.siblings[0] is p
+        and not _SOME.isdisjoint(phrases.words[p.first : p.last])
+    ]
+    return replace(qualifiers, exception=exception, scope=next(filter(None, scopes), "")), excepted
 
 
-def _found(cue: str, text: str) -> str:
-    found = CUES[cue].search(text)
-    return found[0] if found else ""
-
-
-def _exceptions(verbs: Verbs, negated: bool) -> Iterator[tuple[int, int, int]]:
+def _exceptions(
+    verbs: Verbs, placed: list[Phrase], negated: bool
+) -> Iterator[tuple[int, int, int]]:
     """Each exception's start and end, and where its marker ends."""
     words = verbs.phrases.words
     text = " ".join(words)
-    for cue in CUES["exception"].finditer(text):
+    for cue in ENGLISH.cues["exception"].finditer(text):
         first, cue_end = (len(text[:at].split()) for at in cue.span())
-        if first < verbs.clause_start:
-            commas = [i for i in range(first, verbs.clause_start) if words[i] == ","]
-            yield first, commas[-1] if commas else verbs.clause_start, cue_end
-        elif first < verbs.first:
-            yield first, verbs.first, cue_end
-        elif first >= verbs.last and (negated or first < verbs.clause_end):
-            yield first, len(words), cue_end
-    after = re.search(
-        r"\b(?:but|however|although|though(?! \.)|again|instead|rather|only"
-        r"|(?<!one )(?<!body )else)\b(?! (?:is "
-        r"|are )?not limited)",
-        verbs.phrases.text(verbs.last, len(words)),
-    )
-    if negated and after:
-        first = verbs.last + len(after.string[: after.start()].split())
-        yield first, len(words), len(words)
+        # "Without cookies we cannot …" and "besides your name, we collect …" except nothing.
+        follows = any(0 <= first - p.last <= 1 for p in placed) and words[first] not in (
+            "besides",
+            "only",
+        )
+        if negated or follows or words[first] == "except":
+            before = verbs.clause_start if first < verbs.clause_start else verbs.first
+            yield first, before if first < verbs.first else len(words), cue_end
+    if negated and (after := _CONTRAST.search(verbs.phrases.text(verbs.last, len(words)))):
+        yield verbs.last + len(after.string[: after.start()].split()), len(words), len(words)
 
 
-def _opening(verbs: Verbs) -> list[tuple[int, int]]:
+def _excepted(verbs: Verbs, cue_end: int) -> list[Phrase]:
+    """The data or the recipients that an exception's marker is followed by."""
+    phrases = verbs.phrases
+    named = next((p for p in phrases.all if p.first >= cue_end), None)
+    if (
+        named
+        and phrases.text(cue_end, named.first) in ("", "for", "with", "to", "of")
+        and named.label in (Label.DATA, Label.ENTITY)
+        and named.mention.term.name != WE
+        and phrases.words[cue_end - 1] not in ("unless", "if", "when")  # These open a clause.
+        and not ENGLISH.found("consent", named.mention.text)
+    ):
+        return named.siblings
+    return []
+
+
+def _opening(verbs: Verbs) -> list[Span]:
     """The comma-separated parts before the subject."""
     words, start = verbs.phrases.words, 0
-    parts: list[tuple[int, int]] = []
+    parts: list[Span] = []
     for i in range(verbs.clause_start):
-        if words[i] in (";", ":") and i + 1 < verbs.clause_start - 1:
+        if words[i] in (";", ":"):
             parts, start = [], i + 1
         elif words[i] == "," or i == verbs.clause_start - 1:
             parts.append((start + (words[start] in ("and", "but", "so", "also")), i + 1))
             start = i + 1
-    return [
-        part
-        for part in parts
-        if not (_IDIOM.match(verbs.phrases.text(*part)) or _is_address(verbs, *part))
-        or verbs.phrases.text(*part).startswith("in order")
-    ]
+    return [(a, b) for a, b in parts if a < b and not _IDIOM.match(verbs.phrases.text(a, b))]
 
 
-def _is_address(verbs: Verbs, first: int, last: int) -> bool:
-    """The owner introduces itself: "At Fernlight Dental we …", "As a nursery, we …"."""
-    name = verbs.phrases.doc[first + 1 : last]
-    words = [word for word in verbs.phrases.words[first:last] if word != ","]
-    if words[:2] in (["as", "a"], ["as", "an"]) and verbs.pronoun is not None:
-        return not (is_person(words[-1]) or words[-1] in ("result", "rule")) and len(words) < 7
-    return words[:1] == ["at"] and all(t.is_title or t.is_punct for t in name)
-
-
-def _rest(verbs: Verbs, placed: list[Phrase], stop: int) -> list[tuple[int, int]]:
+def _rest(verbs: Verbs, placed: list[Phrase], stop: int) -> list[Span]:
     """The stretches after the subject that no phrase with a role covers, each from its marker."""
     phrases = verbs.phrases
-    covered = set(range(verbs.first, verbs.last))
-    for phrase in phrases.all:
-        root = phrase
-        while root.host:
-            root = root.host
-        if root in placed:
-            covered.update(range(phrase.first, phrase.last))
-    passive = [p.last for p in placed if p.label is Label.DATA and p.last <= verbs.first]
-    start = min(passive, default=verbs.last)
-    covered.update(
-        t.i for t in phrases.doc[start : verbs.first] if t.pos_ == "AUX" or t.dep_ == "neg"
-    )
-    if verbs.is_disowned:
-        stop = max((p.last for p in placed if p.heads), default=start)
-    aside = _ASIDE.search(phrases.text(verbs.last, stop))
-    if aside and not aside[0].startswith("("):
+    start = min([p.last for p in placed if p.label is Label.DATA] + [verbs.last])
+    covered = {t.i for t in phrases.doc[start : verbs.first] if t.pos_ == "AUX" or t.dep_ == "neg"}
+    covered.update(range(verbs.first, verbs.last))
+    covered.update(i for p in phrases.all if p in placed or p.host for i in range(p.first, p.last))
+    if aside := _ASIDE.search(phrases.text(verbs.last, stop)):
         stop = verbs.last + len(aside.string[: aside.start()].split())
-    parts: list[tuple[int, int]] = []
-    depth = 0
-    for i in range(start, stop):
-        depth += (phrases.words[i] == "(") - (phrases.words[i] == ")")
-        if i in covered or depth > 0:
-            continue
+    parts: list[Span] = []
+    for i in (i for i in range(start, stop) if i not in covered):
         opens = (
             phrases.words[i] in ("for", "if", "when", "while", "so") or phrases.doc[i].tag_ == "TO"
         )
@@ -238,66 +159,25 @@ def _rest(verbs: Verbs, placed: list[Phrase], stop: int) -> list[tuple[int, int]
 
 
 def _is_purpose(verbs: Verbs, first: int, last: int) -> bool:
-    phrases = verbs.phrases
-    text = phrases.text(first, last)
-    opens = (
-        re.match(r"(?:solely |only )?(?:for|in order|so that)\b", text)
-        or phrases.doc[first].tag_ == "TO"
+    text = verbs.phrases.text(first, last)
+    opens = re.match(r"(?:solely |only )?(?:for|in order|so that)\b", text)
+    return bool(opens or verbs.phrases.doc[first].tag_ == "TO") and not ENGLISH.found(
+        "children", text
     )
-    return bool(opens) and not CUES["children"].search(text) and _narrows(verbs, first, last)
 
 
 def _narrows(verbs: Verbs, first: int, last: int) -> bool:
     """Whether a stretch says more than "from our users" or "at any time"."""
     phrases = verbs.phrases
-    words = phrases.words[first : last - (last - first > 1 and phrases.doc[last - 1].is_punct)]
-    text = " ".join(words)
-    # Between a subject and its verb, "stays with us and" is another claim.
-    another = (
-        last <= verbs.first
-        and (phrases.doc[first].tag_ in ("VBZ", "VBP") or phrases.words[first - 1] in ("is", "are"))
-        and "and" in words[-2:]
-    )
-    if another or _SAYS_NOTHING.fullmatch(text):
+    text = phrases.text(first, last)
+    # Between a subject and its verb, "is checked at once and" is another claim.
+    another = last <= verbs.first and "and" in phrases.words[last - 2 : last]
+    if another or _SAYS_NOTHING.match(text):
         return False
-    if (
-        _UNIVERSAL.match(text)
-        and not CUES["marketing"].search(text)
-        and not re.search(r" (?:that|which|other(?! user)|not|secondary|longer|further)\b", text)
-    ):
-        return False
-    if re.search(r"\b(?:than|which|who|that(?! (?:you|we)\b))\b", text) or (
-        verbs.actions[-1][2] == "use" and len(words) > 1
-    ):
-        return True
-    ours = {
-        i
-        for p in phrases.all
-        if (p.mention.term.name == WE and (p.last - p.first < 5 or p.is_name))
-        or (
-            p.last - p.first < 3
-            and (p.label is not Label.ENTITY or phrases.words[p.first - 1] == "about")
-            and is_person(phrases.words[p.last - 1])
-        )
-        for i in range(p.first, p.last)
-    }
-    if (
-        {"other", "these", "those", "such", "own", "this", "full", "back"} & set(words)
-        and not any(
-            p.mention.term.name == WE or p.label is Label.USER
-            for p in phrases.all
-            if first <= p.first < last
-        )
-        and words[-1] not in ("kind", "stop", "user", "users", "policy")
-    ):
-        return True
-    return any(
-        token.i not in ours
-        and not token.is_stop
-        and token.is_alpha
-        and token.lower_ not in WORDS["emphasis"]
-        and singular(token.lower_) not in WORDS["general"]
-        and token.lemma_ not in WORDS["general"]
-        and token.lower_ not in ("including", "limited", "example", "like", "following")
+    ours = {i for p in phrases.all if p.mention.term.name == WE for i in range(p.first, p.last)}
+    return bool(re.search(r"\b(?:than|which|who|these|those|such|own)\b", text)) or any(
+        token.is_alpha
+        and not (token.i in ours or token.is_stop)
+        and WORDS["general"].isdisjoint((singular(token.lower_), token.lemma_, token.lower_))
         for token in phrases.doc[first:last]
     )

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from spacy.tokens import Token
 
@@ -13,17 +14,9 @@ from privcore.policy.ontology.terms import singular
 
 _CONDITIONALS = frozenset(("if", "unless", "whether", "until", "should", "before", "except"))
 _SUBJECTS = ("nsubj", "nsubjpass", "csubj", "expl")
-_DISOWNS = re.compile(
-    r" is (?:something .*(?:not|n['’]t|never) do|against our|not (?:something|what|part of|our)\b)"
-)
-_OPENS_CLAIM = re.compile(
-    r"(?::|(?:word|promise|assurance|position is|policy is) that|, (?:through|by|to|with"
-    r"|from) (?:which|whom)|\bno (?:time|point|stage) \w+)$"
-)
 _BREAK = re.compile(
-    r"; |: |[–—] |(?:, )?\b(?:but(?! also)|however|although|though|whereas|so|because) "
-    r"|(?:, (?:and |or )?"
-    r"|\b(?:and|or) )(?=(?:we|you|they|it|our) )"
+    r"; |[–—] |(?:, )?\b(?:but(?! also| (?:is |are )?not limited)|however(?! ,)|although|though"
+    r"|whereas|so(?! that)|because) |(?:, (?:and |or )?|\b(?:and|or) )(?=(?:we|you|they|it|our) )"
 )
 
 
@@ -33,7 +26,6 @@ class Verbs:
 
     phrases: Phrases
     tokens: list[Token]
-    is_clefted: bool = False  # "X is something we never store" is a main clause all the same.
 
     @property
     def first(self) -> int:
@@ -107,101 +99,50 @@ class Verbs:
     @cached_property
     def negated(self) -> bool:
         words, phrases = self.phrases.words, self.phrases
-        if phrases.answered_no or self.is_disowned or directly_negated(self.tokens[0], words):
+        if phrases.answered_no or directly_negated(self.tokens[0], words):
             return True
-        if words[self.last : self.last + 2] == ["no", "access"] or re.search(
-            r"^neither\b|\bneither (?:to|with)\b", phrases.text(self.last, self.clause_end)
+        if re.search(
+            r"^no access|^neither\b|\bneither (?:to|with)\b",
+            phrases.text(self.last, self.clause_end),
         ):
             return True
+        if ENGLISH.found("permitted", phrases.text(self.first - 12, self.first)):
+            return False
         opening = re.split(r"[;:]", phrases.text(self.clause_start - 8, self.clause_start))[-1]
         inverted = re.search(r"(?:will|do|does|shall|is|are|would|have|has)$", opening)
-        if (inverted and ENGLISH.cues["denial"].search(opening)) or ENGLISH.cues["denial"].search(
-            phrases.text(self.first - 7, self.first)
-            .rpartition(" , ")[2]
-            .rpartition(" and ")[2]
-            .rpartition(" but ")[2]
-            .rpartition(" that ")[2]
-            .rpartition(" you ")[2]
-        ):
+        own = re.split(" (?:,|and|but|that|you) ", phrases.text(self.first - 7, self.first))[-1]
+        if ENGLISH.found("denial", own) or (inverted and ENGLISH.found("denial", opening)):
             return True
-        for verb, above in zip(self.chain, self.chain[1:], strict=False):
-            if verb.dep_ == "conj" and not shares_auxiliary(verb, above, words):
+        for verb, above in pairwise(self.chain):
+            apart = verb.dep_ == "conj" and not shares_auxiliary(verb, above, words)
+            earlier = verb.dep_ == "advcl" and verb.i < above.i
+            if apart or earlier or verb.head.lower_ in ("before", "after"):
                 return False
-            if verb.dep_ == "advcl" and verb.i < above.i:
-                return False
-            if verb.dep_ == "pcomp" and verb.head.lower_ == "without":
+            if verb.head.lower_ == "without" or directly_negated(above, words):
                 return True
-            if directly_negated(above, words):
-                return True
-        # "We do not allow advertisers to collect"
-        top = self.chain[-1]
-        return (
-            top.dep_ == "ccomp"
-            and top.tag_ in ("VB", "VBP")
-            and top.head.lemma_
-            in ("allow", "permit", "let", "require", "ask", "enable", "authorize")
-            and directly_negated(top.head, words)
-        )
-
-    @cached_property
-    def is_disowned(self) -> bool:
-        """ "Selling your data is something we never do." """
-        return self.first == 0 and bool(_DISOWNS.search(self.phrases.sentence.text))
-
-    @cached_property
-    def opens_claim(self) -> bool:
-        """Whether the words before it start a claim, wherever the parser has hung the verb."""
-        phrases = self.phrases
-        return bool(
-            _OPENS_CLAIM.search(phrases.text(self.clause_start - 6, self.clause_start))
-            or phrases.text(self.first - 2, self.first) == ", which"
-            or re.match(r"at no \w+ (?:is|are|will) ", phrases.text(0, self.first))
-            or (
-                self.pronoun
-                and phrases.words[0] in ("after", "when", "once", "before")
-                and self.pronoun.i > 2
-                and self.top.dep_ != "relcl"
-            )
-        )
+        top = self.chain[-1]  # "We do not allow advertisers to collect"
+        allowed = top.dep_ == "ccomp" and top.head.lemma_ in WORDS["controlling"]
+        return allowed and top.head.i < top.i and directly_negated(top.head, words)
 
     @cached_property
     def is_main(self) -> bool:
         """Whether this is what the sentence claims, and not a clause inside that."""
-        if self.is_clefted or self.is_disowned or self.opens_claim:
-            return True
         top = self.chain[-1]
         while top.dep_ == "conj" and top.head.pos_ in ("VERB", "AUX"):
             top = top.head
-        marks = {c.lower_ for c in top.children if c.dep_ in ("mark", "advmod") and c.i < top.i}
         if top.dep_ == "ccomp":  # "Please note that we …", or the first half of "A; B".
-            return (
-                top.i < top.head.i
-                or (self.pronoun is not None and directly_negated(top, self.phrases.words))
-                or top.head.lemma_ in WORDS["vouching"]
-                or self.phrases.words[self.clause_start - 1] == ","
-            )
-        if top.dep_ == "advcl":
-            return bool(
-                marks & {"although", "though", "while", "because", "as", "since", "so"}
-            ) or (self.pronoun is not None and not marks)
-        return top.dep_ in ("ROOT", "conj", "parataxis", "dep") or (
-            self.pronoun is not None
-            and (
-                top.dep_ != "relcl"
-                or any(c.dep_ == "dobj" and c.i > self.first for c in self.children)
-            )
-        )
+            after_break = self.phrases.words[self.clause_start - 1] in (",", ":")
+            return top.i < top.head.i or top.head.lemma_ in WORDS["vouching"] or after_break
+        stated = self.pronoun is not None and top.dep_ != "relcl"
+        return stated or top.dep_ in ("ROOT", "conj", "parataxis", "dep")
 
     @cached_property
     def is_plainly_negated(self) -> bool:
         """Whether the denial is of this verb, and not only inherited from a clause around it."""
-        inherited = (
-            verb
-            for verb, above in zip(self.chain, self.chain[1:], strict=False)
-            if directly_negated(above, self.phrases.words)
-        )
         return directly_negated(self.tokens[0], self.phrases.words) or all(
-            v.dep_ in ("conj", "pcomp") or v.head.lemma_ in WORDS["pass_denial"] for v in inherited
+            verb.dep_ in ("conj", "pcomp") or verb.head.lemma_ in WORDS["pass_denial"]
+            for verb, above in pairwise(self.chain)
+            if directly_negated(above, self.phrases.words)
         )
 
     @cached_property
@@ -212,7 +153,6 @@ class Verbs:
             and c.dep_ in ("mark", "aux")
             and c.i < verb.i
             and self.phrases.words[self.clause_start - 1] != ","  # "Except as stated, we …"
-            and (c.dep_ == "mark" or c.i <= self.clause_start)
             for verb in (*self.tokens, *self.chain)
             for c in verb.children
         )
@@ -220,16 +160,8 @@ class Verbs:
     @cached_property
     def is_asserted(self) -> bool:
         if "?" in self.phrases.words[-2:]:
-            opening = self.phrases.words[0]
-            return (opening == "who" and self.first < 3) or (
-                self.phrases.answered_no and opening in ("do", "does", "will")
-            )
-        words = self.phrases.words
-        if (
-            "would" in words[self.clause_start : self.first]
-            and not {"if", "were", "should"}.isdisjoint(words[: self.clause_start])
-            and not self.negated
-        ):
+            return self.phrases.answered_no and self.phrases.words[0] in ("do", "does", "will")
+        if "would" in self.phrases.words[self.clause_start : self.first] and not self.negated:
             return False
         lead = self.phrases.text(min(self.clause_start - 6, self.first - 8), self.first + 1)
         own = self.phrases.text(self.clause_start, self.first + 1)
@@ -243,18 +175,7 @@ class Verbs:
     @cached_property
     def clause_end(self) -> int:
         rest = self.phrases.text(self.last, len(self.phrases.words)) + " "
-        found = next(
-            (
-                m
-                for m in _BREAK.finditer(rest)
-                if not re.match(
-                    r"\S* ?but (?:is |are )?not limited|, however ,|however ,|: |so that|so ",
-                    rest[m.start() :],
-                )
-                or (m[0].endswith("so ") and not rest[m.end() :].startswith("that"))
-            ),
-            None,
-        )
+        found = _BREAK.search(rest)
         return self.last + len(rest[: found.start()].split()) if found else len(self.phrases.words)
 
 
@@ -268,10 +189,9 @@ def _governor(verb: Token) -> Token | None:
     head = verb.head
     if verb.dep_ in ("conj", "xcomp", "advcl", "dep") and head.pos_ in ("VERB", "AUX"):
         return head
-    if verb.dep_ == "xcomp" and head.pos_ == "ADJ":  # "are able to collect"
-        return head.head
-    if verb.dep_ == "pcomp":  # "by collecting", "in the business of selling"
+    # "By collecting", "are able to collect", "have no plan to sell".
+    if verb.dep_ in ("pcomp", "xcomp") or (
+        verb.dep_ in ("acl", "relcl") and verb.doc[verb.i - 1].lower_ == "to"
+    ):
         return next((a for a in verb.ancestors if a.pos_ in ("VERB", "AUX")), None)
-    if verb.dep_ in ("acl", "relcl") and verb.i and verb.nbor(-1).lower_ == "to":
-        return next((a for a in head.ancestors if a.pos_ in ("VERB", "AUX")), None)
     return None
