@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: run test lint test-browser test-install test-spark
+.PHONY: run test lint test-browser test-judge test-install test-spark
 
 run: $(READY)
 	-$(BIN)/privcore setup
@@ -20,7 +20,11 @@ lint: $(READY)
 
 test-browser: $(READY)
 	$(BIN)/privcore setup
-	$(BIN)/pytest -q --tb=short -m browser
+	$(BIN)/pytest -q --tb=short -m 'browser and not judge'
+
+test-judge: $(READY)
+	$(BIN)/privcore setup --judge
+	$(BIN)/pytest -q --tb=short -m judge
 
 test-install: $(READY)
 	$(BIN)/pytest -q --tb=short -m install

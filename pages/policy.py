@@ -1,27 +1,33 @@
-"""Find where a privacy policy contradicts itself."""
+"""Find the promises that a privacy policy breaks."""
 
 import streamlit as st
 
 from privcore.ui import visitor, widgets
 from privcore.ui.current_table import current_table_session
-from privcore.ui.policy import explorer, findings, table_check
-from privcore.ui.policy.source import choose_policy
+from privcore.ui.policy import explorer, judge_status, promises, table_check
+from privcore.ui.policy.source import choose_policy, current_batch
 
 st.title("Does the privacy policy hold together?", anchor=False)
 review = choose_policy()
-widgets.verdict(review.verdict)
-if not review.analysis.statements:
+verdict = st.container()
+# Before the result is taken, so that a judge that ends in between makes the page run again.
+judge_status.show(current_batch())
+result = review.result
+with verdict:
+    widgets.verdict(result.verdict)
+if result.found_nothing_to_check and not result.promises:
     st.stop()
 
-views = {
-    "Findings": lambda: findings.show_findings(review),
-    "Extracted tuples": lambda: explorer.statements(review),
-    "Who gets what": lambda: explorer.flows(review.analysis),
-    "Ontology": lambda: explorer.ontology(review),
-}
-if visitor.may("see rows"):
+views = {"Promises": lambda: promises.show_promises(review, result)}
+if review.analysis.statements:
+    views |= {
+        "Extracted tuples": lambda: explorer.statements(review),
+        "Who gets what": lambda: explorer.flows(review.analysis),
+        "Ontology": lambda: explorer.ontology(review),
+    }
+if review.analysis.statements and visitor.may("see rows"):
     views["Check a table against it"] = lambda: table_check.check_table(
         current_table_session(), review
     )
 widgets.lazy_tabs("policy view", views)
-findings.exports(review)
+promises.exports(review)

@@ -5,7 +5,14 @@ The names in `__all__` are the public interface; every module inside may change.
 
 from privcore.api.audit import Audit
 from privcore.api.compliance import ColumnRuling, TableCheck, check_table
-from privcore.api.policies import PolicyAnalysis, PolicyFinding, PolicyStatement, analyze_policy
+from privcore.api.policies import (
+    PolicyAnalysis,
+    PolicyEvidence,
+    PolicyFinding,
+    PolicyPromise,
+    PolicyStatement,
+    analyze_policy,
+)
 from privcore.api.queries import Workspace
 from privcore.api.query_results import (
     LogVerification,
@@ -29,7 +36,9 @@ __all__ = [
     "LogVerification",
     "NoisyAnswer",
     "PolicyAnalysis",
+    "PolicyEvidence",
     "PolicyFinding",
+    "PolicyPromise",
     "PolicyStatement",
     "Predictions",
     "PrivcoreError",

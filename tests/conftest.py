@@ -22,6 +22,13 @@ def workspace_folder(tmp_path, monkeypatch):
     return tmp_path / "home"
 
 
+@pytest.fixture(autouse=True)
+def rules_alone(request, tmp_path, monkeypatch):
+    """Only tests marked `judge` see its models, so the others run alike on every machine."""
+    if not request.node.get_closest_marker("judge"):
+        monkeypatch.setenv("PRIVCORE_JUDGE", str(tmp_path / "judge"))
+
+
 @pytest.fixture
 def run(capsys):
     """Run the command line; gives its status, standard output and standard error."""

@@ -51,15 +51,15 @@ def policy_page():
 
 
 def findings_on(app):
-    """Open every denial, and give the titles and each explanation under them."""
-    review = app.session_state["policy"].review
-    for group in review.groups:
-        key = f"finding:{id(review)}:{group.denial.start}"
+    """Open every promise, and give its title with each explanation under it."""
+    review = app.session_state["policies"].current.review
+    app.session_state[f"promises:{id(review)}:all"] = True
+    for own in review.result.promises:
+        key = f"promise:{id(review)}:{own.promise.sentence.start}"
         app.session_state[key] = app.session_state[f"{key}:all"] = True
-    app.run()
     return [
         (box.label.split("**")[1].rstrip("."), why.value.replace("\\", ""))
-        for box in app.expander
+        for box in app.run().expander
         for why in box.caption
         if "(rule " in why.value.replace("\\", "")
     ]
@@ -71,24 +71,15 @@ def test_a_policy(run):
     assert json.loads(run("policy", POLICY, "--json")[1]) == as_json(analysis)
     assert f"{analysis.verdict}\n\n{analysis.verdict.detail}" in said(app)
 
-    review = app.session_state["policy"].review
-    exported = pd.read_csv(io.BytesIO(as_csv(review.findings_table())), dtype=str)
+    review = app.session_state["policies"].current.review
+    exported = pd.read_csv(io.BytesIO(as_csv(review.findings_table())), dtype=str, na_filter=False)
     assert exported.to_numpy().tolist() == analysis.to_frame().to_numpy().tolist()
-    assert findings_on(app) == list(zip(exported["Kind"], exported["Why"], strict=True))
-    assert all(why in str(analysis) for why in exported["Why"])
+    assert len(set(exported["Promise"])) == len(analysis.promises)
+    by_rules = exported[exported["Rule"] != ""]
+    assert findings_on(app) == list(zip(by_rules["Kind"], by_rules["Why"], strict=True))
+    assert all(why in str(analysis) for why in by_rules["Why"])
     assert json.loads(review.to_json()) == as_json(analysis, source=POLICY.name)
-    assert len(exported) == sum(f.shown for f in analysis.findings) < len(analysis.findings)
-
-
-def test_a_dismissed_finding_stays_in_the_json_but_is_not_shown():
-    app = policy_page()
-    review = app.session_state["policy"].review
-    before = review.to_dict()["findings"]
-    labelled(app.button, "Dismiss").click().run()
-    after = review.to_dict()["findings"]
-    assert len(after) == len(before)
-    assert sum(f["shown"] for f in after) == len(review.findings_table()) == len(findings_on(app))
-    assert [f["shown"] for f in after] != [f["shown"] for f in before]
+    assert len(by_rules) == sum(f.shown for f in analysis.findings) < len(analysis.findings)
 
 
 def test_a_table_against_a_policy(run):

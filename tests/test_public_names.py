@@ -59,7 +59,7 @@ def test_a_guessed_encoding_is_named_and_can_be_overruled(run, tmp_path):
     assert run("policy", path, "--encoding", "UTF-8")[0] == 2
     check = ("check", SERVICE_RECORDS, "--policy", path, "--recipient", "public")
     assert "--policy-encoding" in run(*check)[2]
-    assert run(*check, "--policy-encoding", "GB18030")[2] == ""
+    assert run(*check, "--policy-encoding", "GB18030", "--rules-only")[2] == ""
 
 
 def test_a_workspace_takes_numbers_as_python_writes_them(tmp_path):

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import pandas as pd
 
@@ -11,11 +12,15 @@ from privcore.api.policy_review import PolicyReview
 from privcore.api.sources import Loadable, Suggestions, as_names, load_table
 from privcore.api.table_session import TableSession
 from privcore.compliance import rulings
+from privcore.compliance.judged_rulings import PromiseCheck
+from privcore.policy.judge.models import is_installed
 from privcore.policy.ontology.terms import Label, lexicon
 from privcore.present.compliance_text import compliance_verdict, rulings_table
 from privcore.present.verdict import Verdict
 from privcore.tables.roles.suggestions import suggest
 from privcore.tables.table import Column, Table
+
+_PROMISE_CHECKS = WeakKeyDictionary[PolicyReview, PromiseCheck]()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,7 +44,8 @@ class TableCheck:
 
     It has the `policy`'s name, the `recipient`'s term, the `verdict`, a ruling for each of the
     `columns`, and the denied ones as `conflicts`. `not_checked` lists what could not be read in the
-    policy, and may cover any column. Printing it gives the command's text.
+    policy, and may cover any column. `judged` is whether the judge ran. Printing it gives the
+    command's text.
     """
 
     def __init__(
@@ -48,6 +54,9 @@ class TableCheck:
         self.policy: str = review.name
         self.recipient: str = rulings.recipient_term(recipient, review.analysis)
         self._rulings = rulings.check(terms, review.analysis, self.recipient)
+        if review.scores is not None and is_installed():
+            self._rulings = _promise_check(review).tightened(self._rulings, self.recipient)
+        self.judged: bool = self._rulings.judged
         self.verdict: Verdict = compliance_verdict(self._rulings, recipient)
         self.columns = tuple(ColumnRuling(**own.to_dict()) for own in self._rulings.columns)
         self.conflicts = tuple(own for own in self.columns if own.status == "denied")
@@ -58,6 +67,7 @@ class TableCheck:
         return {
             "recipient": self.recipient,
             "verdict": str(self.verdict),
+            "judged": self.judged,
             "conflicts": [own.to_dict() for own in self._rulings.having("denied")],
             "columns": [own.to_dict() for own in self._rulings.columns],
             "not_checked": list(self.not_checked),
@@ -123,6 +133,12 @@ def check_session(
         gone += [*prepared.roles.identifiers, *_hidden(session.generalized.labels.values())]
     terms = {**session_terms(session, review), **corrections}
     return TableCheck(_without(gone, terms), review, recipient)
+
+
+def _promise_check(review: PolicyReview) -> PromiseCheck:
+    if review not in _PROMISE_CHECKS:
+        _PROMISE_CHECKS[review] = PromiseCheck(review.candidates.promises)
+    return _PROMISE_CHECKS[review]
 
 
 def _guessed_terms(

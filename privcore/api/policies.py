@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -10,7 +11,8 @@ import pandas as pd
 from privcore.api.policy_review import PolicyReview
 from privcore.api.sources import FilePath
 from privcore.files.disk import load_bytes, save
-from privcore.present.policy_text import review_text
+from privcore.policy.judge.models import is_installed
+from privcore.present.promise_text import review_text
 from privcore.present.verdict import Verdict
 
 PolicySource: TypeAlias = FilePath | bytes
@@ -51,7 +53,7 @@ class PolicyFinding:
     """A clash between two statements, named by their ids in `positive` and `negative`.
 
     `kind` is "contradiction", "narrowing" or "qualified", and `rule` is PolicyLint's. `shown`
-    marks those that the page lists: a denial's strongest findings, one for each other sentence.
+    marks those that the page lists: the strongest one on a promise and a sentence of its evidence.
     """
 
     rule: str
@@ -63,12 +65,47 @@ class PolicyFinding:
     shown: bool
 
 
+@dataclass(frozen=True, kw_only=True)
+class PolicyEvidence:
+    """A `sentence` that bears on a promise, from `start` to `end` in `PolicyAnalysis.text`.
+
+    `status` is what it alone makes of the promise. `rule` is None where no rule applies.
+    """
+
+    sentence: str
+    start: int
+    end: int
+    status: str
+    rule: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class PolicyPromise:
+    """A `sentence` that commits the policy's owner, with its `evidence`, the strongest first.
+
+    `status` is "contradicted", "doubtful" or "unmatched", which does not mean that it is kept. It
+    stands under `heading`, and continues or leans on `context`. A reviewer's `mark` and `note` are
+    made on the page.
+    """
+
+    sentence: str
+    start: int
+    end: int
+    status: str
+    heading: str | None
+    context: str | None
+    mark: str | None
+    note: str | None
+    evidence: tuple[PolicyEvidence, ...]
+
+
 class PolicyAnalysis:
     """What a policy states, and where it contradicts itself. Made by `analyze_policy`.
 
     It has the `source`'s name, the `text` that was read, its `language` ("en" or "zh"), the
-    `verdict`, `statements` and `findings`. `warnings` say what could not be checked, and `notes`
-    what was guessed in reading the file. Printing it gives the command's text.
+    `verdict`, the `promises` with the most urgent first, and the rules' `statements` and
+    `findings`. `judged` is whether the judge ran. `warnings` say what could not be checked, and
+    `notes` how the file was read. Printing it gives the command's text.
     """
 
     def __init__(self, review: PolicyReview) -> None:
@@ -78,6 +115,11 @@ class PolicyAnalysis:
         self.text: str = review.analysis.text
         self.language: str = review.analysis.language
         self.verdict: Verdict = review.verdict
+        self.judged: bool = found["judged"]
+        self.promises = tuple(
+            PolicyPromise(**own | {"evidence": tuple(PolicyEvidence(**e) for e in own["evidence"])})
+            for own in found["promises"]
+        )
         self.statements = tuple(PolicyStatement(**own) for own in found["statements"])
         self.findings = tuple(PolicyFinding(**own) for own in found["findings"])
         self.warnings: tuple[str, ...] = tuple(found["warnings"])
@@ -88,7 +130,7 @@ class PolicyAnalysis:
         return self._review.to_dict()
 
     def to_frame(self) -> pd.DataFrame:
-        """The findings that are shown, in the page's words."""
+        """Each promise with each sentence of its evidence, in the page's words."""
         return self._review.findings_table()
 
     def save_report(self, path: FilePath) -> None:
@@ -96,18 +138,31 @@ class PolicyAnalysis:
         save(path, self._review.report().encode())
 
     def __str__(self) -> str:
-        return review_text(self.source, self._review.analysis, self._review.groups)
+        return review_text(self.source, self._review.result)
 
 
-def analyze_policy(source: PolicySource, *, encoding: str | None = None) -> PolicyAnalysis:
+def analyze_policy(
+    source: PolicySource,
+    *,
+    encoding: str | None = None,
+    rules_only: bool = False,
+    progress: Callable[[float], None] | None = None,
+) -> PolicyAnalysis:
     """Find where a policy in English or Chinese contradicts itself, and give a `PolicyAnalysis`.
 
     `source` is the path of a text, Markdown, HTML, PDF or docx file, that file's bytes, or the
     policy's text. A string is a path if that file exists or it ends like a file's name, so pass
     text from strangers as bytes. A text file's `encoding` is detected unless given.
+
+    The judge runs if `privcore setup --judge` has been run, unless `rules_only`. It calls
+    `progress` with the share that it has done.
     """
-    if isinstance(source, bytes):
-        return PolicyAnalysis(PolicyReview.of(source, "Policy", encoding))
     if isinstance(source, str) and not (os.path.lexists(source) or _FILE_NAME.fullmatch(source)):
-        return analyze_policy(source.encode(errors="replace"), encoding="UTF-8")
-    return PolicyAnalysis(PolicyReview.of(load_bytes(source), os.fspath(source), encoding))
+        source, encoding = source.encode(errors="replace"), "UTF-8"
+    if isinstance(source, bytes):
+        review = PolicyReview.of(source, "Policy", encoding)
+    else:
+        review = PolicyReview.of(load_bytes(source), os.fspath(source), encoding)
+    if not rules_only and is_installed():
+        review.run_judge(progress or (lambda _: None))
+    return PolicyAnalysis(review)

@@ -1,7 +1,7 @@
-"""Get what the policy readers need: the English model, and ontologies mined from many policies."""
+"""Get what policies need: the English parser, the judge's models, and mined ontologies."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
@@ -10,12 +10,26 @@ from privcore.anonymity.search.lattice import Progress
 from privcore.errors import BadInput
 from privcore.policy.document.corpus import policies_in
 from privcore.policy.extract.english.model import download
+from privcore.policy.judge.models import install, is_installed
 from privcore.policy.mining import Pair, pairs_in, write_ontologies
+
+JUDGE_DOWNLOAD = "Its models are a download of 1 GB from Hugging Face. No text leaves this machine."
 
 
 def set_up() -> str:
     """Download the language model if it is missing, and say where it is."""
     return f"The language model is in {download()}."
+
+
+def set_up_judge(folder: Path | None, say: Callable[[str], None]) -> str:
+    """Get the judge's models, from Hugging Face or a folder, and say where they are."""
+    if folder and not folder.is_dir():
+        raise BadInput(f'"{folder}" is not a folder. Name the one that holds the two models.')
+    return f"The judge is in {install(folder, say)}."
+
+
+def has_judge() -> bool:
+    return is_installed()
 
 
 def mine_ontologies(

@@ -11,6 +11,8 @@ from privcore.policy.analysis import Analysis
 from privcore.policy.extract.english.model import ModelMissing
 from privcore.policy.ontology.graph import Edge
 from privcore.policy.ontology.terms import Label
+from privcore.policy.promises.marks import STANDINGS, ReviewedPromise
+from privcore.policy.promises.weighing import Evidence, Promise
 from privcore.tables.read.delimited import SEPARATORS
 from privcore.tables.read.reading import ReadOptions
 from privcore.tables.table import Ints, Table
@@ -30,11 +32,13 @@ __all__ = [
     "FORMATS",
     "METRICS",
     "SEPARATORS",
+    "STANDINGS",
     "STATISTICS",
     "Analysis",
     "Charge",
     "Dataset",
     "Edge",
+    "Evidence",
     "Filter",
     "Format",
     "GeneralizedTable",
@@ -46,8 +50,10 @@ __all__ = [
     "MemoryStore",
     "Model",
     "ModelMissing",
+    "Promise",
     "Protection",
     "ReadOptions",
+    "ReviewedPromise",
     "Role",
     "Table",
 ]

@@ -6,6 +6,7 @@ from privcore.api.compliance import check_table
 from privcore.api.policies import analyze_policy
 from privcore.cli import options
 from privcore.cli.output import Commands, show, tell_each
+from privcore.cli.policies import tell_judge_missing
 
 
 def register(commands: Commands) -> None:
@@ -22,6 +23,7 @@ def register(commands: Commands) -> None:
     check.add_argument(
         "--map", action="append", metavar="COLUMN=TERM", help="say what a column holds"
     )
+    check.add_argument("--rules-only", action="store_true", help="leave the judge out")
     check.add_argument("--strict", action="store_true", help="exit with 1 on a conflict")
     check.add_argument("--json", action="store_true", help="print for programs")
     check.set_defaults(run=_check)
@@ -29,8 +31,11 @@ def register(commands: Commands) -> None:
 
 def _check(args: argparse.Namespace) -> int:
     table = options.read(args)
-    policy = analyze_policy(options.TypedPath(args.policy), encoding=args.policy_encoding)
+    policy = analyze_policy(
+        options.TypedPath(args.policy), encoding=args.policy_encoding, rules_only=args.rules_only
+    )
     notes = (note.replace("--encoding", "--policy-encoding") for note in policy.notes)
+    tell_judge_missing(args)
     tell_each(f"Note on {args.policy}", notes)
     check = check_table(
         table,

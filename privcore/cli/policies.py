@@ -2,18 +2,22 @@
 
 import argparse
 from pathlib import Path
+from time import monotonic
 
 from privcore.api.policies import analyze_policy
-from privcore.api.policy_resources import mine_ontologies, set_up
+from privcore.api.policy_resources import has_judge, mine_ontologies, set_up, set_up_judge
 from privcore.cli.options import TypedPath
 from privcore.cli.output import Commands, ProgressLines, say, say_json, tell, tell_each
 from privcore.errors import PrivcoreError
+
+_QUIET_SECONDS = 3
 
 
 def register(commands: Commands) -> None:
     policy = commands.add_parser("policy", help="find where privacy policies contradict themselves")
     policy.add_argument("files", nargs="+", metavar="FILE", help="txt, Markdown, HTML, PDF or docx")
     policy.add_argument("--encoding", metavar="NAME", help="of a text file; detected unless given")
+    policy.add_argument("--rules-only", action="store_true", help="leave the judge out")
     policy.add_argument("--json", action="store_true", help="one JSON object a line")
     policy.add_argument("--strict", action="store_true", help="exit with 1 on a contradiction")
     policy.set_defaults(run=_policy)
@@ -28,23 +32,51 @@ def register(commands: Commands) -> None:
     ontology.set_defaults(run=_ontology)
 
     setup = commands.add_parser("setup", help="download the language model if it is missing")
-    setup.set_defaults(run=lambda _: say(set_up()))
+    setup.add_argument("--judge", action="store_true", help="also get the policy judge's models")
+    setup.add_argument(
+        "--from", dest="source", type=Path, metavar="FOLDER", help="take them from here instead"
+    )
+    setup.set_defaults(run=_setup)
+
+
+def _setup(args: argparse.Namespace) -> None:
+    # The judge comes first, as a folder serves where there is no network for the parser either.
+    if args.judge or args.source:
+        try:
+            say(set_up_judge(args.source, tell))
+        except KeyboardInterrupt:
+            tell("privcore: The setup was interrupted, so the rules run alone until you repeat it.")
+            raise
+    say(set_up())
+
+
+def tell_judge_missing(args: argparse.Namespace) -> None:
+    if not (args.rules_only or has_judge()):
+        tell("Note: the judge is not set up, so the rules run alone. Run `privcore setup --judge`.")
 
 
 def _policy(args: argparse.Namespace) -> int:
     failed = contradicted = False
-    progress = ProgressLines("Reading")
+    progress, started = ProgressLines("Reading"), monotonic()
+    tell_judge_missing(args)
     for done, path in enumerate(args.files):
-        progress(done / len(args.files) if len(args.files) > 9 else 0)
+
+        def report(share: float, done: int = done) -> None:
+            if monotonic() - started > _QUIET_SECONDS:
+                progress((done + share) / len(args.files))
+
+        report(0)
         try:
-            analysis = analyze_policy(TypedPath(path), encoding=args.encoding)
+            analysis = analyze_policy(
+                TypedPath(path), encoding=args.encoding, rules_only=args.rules_only, progress=report
+            )
         except PrivcoreError as error:
             failed = True
             tell(f"privcore: {path}: {error}")
             if args.json:
                 say_json({"source": path, "error": str(error)})
             continue
-        contradicted |= any(finding.kind == "contradiction" for finding in analysis.findings)
+        contradicted |= any(promise.status == "contradicted" for promise in analysis.promises)
         tell_each(f"Note on {path}", analysis.notes)
         if args.json:
             say_json(analysis.to_dict())

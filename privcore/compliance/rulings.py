@@ -43,13 +43,18 @@ class Ruling:
     statement: Statement | None = None
     condition: str = ""
     path: tuple[Edge, ...] = ()  # From the column's term to the statement's.
+    promise: Sentence | None = None  # Where the judge ruled, and not the rules.
+
+    @property
+    def sentence(self) -> Sentence | None:
+        return self.statement.sentence if self.statement else self.promise
 
     def to_dict(self) -> dict[str, Any]:
         return {
             "column": self.column,
             "data": self.data,
             "status": self.status,
-            "sentence": self.statement.sentence.quoted if self.statement else None,
+            "sentence": self.sentence.quoted if self.sentence else None,
             "condition": self.condition or None,
             "path": [self.data, *(edge.broader for edge in self.path)] if self.data else [],
         }
@@ -60,6 +65,7 @@ class Rulings:
     columns: Sequence[Ruling]
     unread: Sequence[Sentence]  # Denials that could not be read; any of them may cover a column.
     unread_parts: Sequence[str] = ()
+    judged: bool = False
 
     @property
     def not_checked(self) -> tuple[str, ...]:

@@ -1,13 +1,13 @@
 """A policy from text to findings."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 from privcore.errors import BadInput
 from privcore.policy.document.language import Language, detect_language
 from privcore.policy.document.sentences import Sentence, split_sentences
+from privcore.policy.document.text import check_length
 from privcore.policy.extract import readers
 from privcore.policy.extract.clauses import Mention, Reading
 from privcore.policy.extract.statements import Statement, assemble
@@ -16,8 +16,6 @@ from privcore.policy.extract.wording import wording_edges
 from privcore.policy.ontology.graph import Edge, Ontology, shipped
 from privcore.policy.ontology.terms import ANYONE, INFORMATION, VAGUE, WE, Label
 from privcore.policy.rules.findings import Comparison, Finding
-
-MAX_CHARACTERS = 2_000_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -60,51 +58,6 @@ class Analysis:
         added = tuple(other for other in self.added if other.ends != edge.ends)
         return replace(self, added=added, removed=self.removed | {edge.ends})
 
-    def to_dict(self, shown: Iterable[Finding] = ()) -> dict[str, Any]:
-        marked = set(map(id, shown))
-        return {
-            "language": self.language,
-            "statements": [_statement(statement) for statement in self.statements],
-            "findings": [
-                {
-                    "rule": f.rule,
-                    "kind": f.kind,
-                    "positive": f.positive.id,
-                    "negative": f.negative.id,
-                    "reason": f.reason,
-                    "unsure": f.unsure,
-                    "shown": id(f) in marked,
-                }
-                for f in self.findings
-            ],
-            "warnings": [NO_STATEMENTS] * (not self.statements)
-            + list(self.unread_parts)
-            + [f"{UNREAD} {sentence.quoted}" for sentence in self.unread],
-        }
-
-
-NO_STATEMENTS = (
-    "No statement about collecting or sharing data was found, so nothing was checked. Is this a "
-    "privacy policy?"
-)
-UNREAD = "This denial could not be held against the whole policy:"
-
-
-def _statement(statement: Statement) -> dict[str, Any]:
-    fields = ("id", "actor", "action", "negated", "data", "entity", "verb", "sense", "aggregated")
-    qualifiers = statement.qualifiers
-    return {name: getattr(statement, name) for name in fields} | {
-        "data_text": statement.data_mention.text,
-        "entity_text": statement.entity_mention.text if statement.entity_mention else None,
-        "sentence": statement.sentence.quoted,
-        "start": statement.sentence.start,
-        "end": statement.sentence.end,
-        "purpose": qualifiers.purpose or None,
-        "condition": qualifiers.exception or qualifiers.condition or qualifiers.consent or None,
-        "audience": "children" if qualifiers.audience else None,
-        "scope": qualifiers.scope or None,
-    }
-
 
 def analyze(text: str, unread_parts: tuple[str, ...] = ()) -> Analysis:
     language, readings, unread_language = read_sentences(text)
@@ -128,11 +81,7 @@ def analyze(text: str, unread_parts: tuple[str, ...] = ()) -> Analysis:
 
 
 def read_sentences(text: str) -> tuple[Language, list[Reading], tuple[str, ...]]:
-    if len(text) > MAX_CHARACTERS:
-        raise BadInput(
-            f"The policy has {len(text):,} characters, over the limit of {MAX_CHARACTERS:,}. "
-            "Split it."
-        )
+    check_length(len(text))
     if not text.strip():
         raise BadInput("The policy is empty. Paste or upload its text.")
     language = detect_language(text)

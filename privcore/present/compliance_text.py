@@ -4,7 +4,7 @@ import pandas as pd
 
 from privcore.compliance.rulings import STATUSES, Rulings
 from privcore.formatting import counted, listed
-from privcore.present.policy_text import NOT_CHECKED
+from privcore.present.promise_text import RULES_ALONE, STANDING_NAMES
 from privcore.present.verdict import Verdict
 
 _STATUS_NAMES = {
@@ -28,7 +28,7 @@ def compliance_verdict(rulings: Rulings, recipient: str) -> Verdict:
         f"and {len(unmentioned):,} not mentioned. "
         + f"{counted(len(rulings.unread), 'denial')} in the policy could not be read. "
         * bool(rulings.unread)
-        + " ".join((*rulings.unread_parts, _LIMIT))
+        + " ".join((*rulings.unread_parts, *[RULES_ALONE] * (not rulings.judged), _LIMIT))
     )
     if denied:
         return Verdict(
@@ -47,10 +47,13 @@ def rulings_table(rulings: Rulings) -> pd.DataFrame:
             r.column,
             _STATUS_NAMES[r.status] + (f": {r.condition}" if r.condition else ""),
             " → ".join(r.to_dict()["path"]) or "no term",
-            r.statement.sentence.quoted if r.statement else "",
+            r.sentence.quoted if r.sentence else "",
         )
         for status in STATUSES
         for r in rulings.having(status)
     ]
-    rows += [("Any", NOT_CHECKED, "no term", sentence) for sentence in rulings.not_checked]
+    rows += [
+        ("Any", STANDING_NAMES["not checked"], "no term", sentence)
+        for sentence in rulings.not_checked
+    ]
     return pd.DataFrame(rows, columns=["Column", "Ruling", "Ontology path", "Sentence"])

@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 from privcore.policy.analysis import Analysis
 from privcore.policy.extract.statements import Statement
 from privcore.policy.ontology.graph import Edge
-from privcore.policy.ontology.terms import Label, lexicon
+from privcore.policy.ontology.terms import ANYONE, PERSONAL, THIRD_PARTY, VAGUE, Label, lexicon
 from privcore.policy.rules.findings import Finding
 from privcore.present import text
 from privcore.present.policy_text import written
@@ -126,6 +126,12 @@ def policy_edges(analysis: Analysis, label: Label) -> list[Edge]:
     used = dict.fromkeys(s.data if label is Label.DATA else s.entity for s in analysis.statements)
     above = dict.fromkeys(term for own in used for term in ontology.ancestors(own))
     return [edge for term in above for edge in ontology.parents(term)]
+
+
+def is_telling(edge: Edge) -> bool:
+    """An unknown word that is only taken for "some information" or "someone" is often no term."""
+    broad = edge.broader in (*VAGUE, PERSONAL, THIRD_PARTY, ANYONE)
+    return not (broad and edge.source in ("guess", "wording") and " " not in edge.narrower)
 
 
 def dependency_tree(statement: Statement) -> str:

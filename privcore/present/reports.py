@@ -1,7 +1,7 @@
 """The printable reports: what goes into each template."""
 
 import datetime as dt
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple, Protocol
 
@@ -13,12 +13,12 @@ from privcore.anonymity.generalized import GeneralizedTable
 from privcore.anonymity.release.export import Proof
 from privcore.anonymity.release.utility import distribution, hardest_hit
 from privcore.formatting import counted
-from privcore.policy.analysis import Analysis
-from privcore.policy.rules.findings import Finding
-from privcore.present import anonymity_text, policy_text, text
+from privcore.policy.promises.marks import STANDINGS
+from privcore.policy.promises.weighing import Evidence
+from privcore.present import anonymity_text, highlighting, policy_text, promise_text, text
 from privcore.present.glossary import GLOSSARY
 from privcore.present.policy_graphs import SOURCES, joining_edges
-from privcore.present.policy_text import Group
+from privcore.present.promise_text import Review
 from privcore.present.style import TONES
 from privcore.present.verdict import Tone, Verdict
 from privcore.tables.words.lexicon import Role
@@ -47,23 +47,25 @@ class _Bar(NamedTuple):
     note: str
 
 
-def policy_report(name: str, analysis: Analysis, groups: Sequence[Group], dismissed: int) -> str:
-    def reasons(finding: Finding) -> Iterator[str]:
-        yield policy_text.explain(finding)
-        for edge in joining_edges(analysis, finding):
-            yield f"{edge.narrower} → {edge.broader} ({SOURCES[edge.source]})"
+def policy_report(name: str, review: Review) -> str:
+    analysis = review.analysis
+
+    def edges(evidence: Evidence) -> Iterator[str]:
+        for finding in evidence.findings[:1]:
+            for edge in joining_edges(analysis, finding):
+                yield f"{edge.narrower} → {edge.broader} ({SOURCES[edge.source]})"
 
     return _TEMPLATES.get_template("policy.html").render(
         title="Policy review",
         subject=name,
         today=dt.date.today(),
-        verdict=policy_text.policy_verdict(analysis, groups),
-        no_opinion=policy_text.NO_OPINION,
-        dismissed=dismissed,
-        changes=len(analysis.added) + len(analysis.removed),
-        groups=groups,
-        reasons=reasons,
-        listings=policy_text.other_denials(analysis),
+        verdict=review.verdict,
+        review=review,
+        analysis=analysis,
+        sections=[(s, [own for own in review.promises if own.standing == s]) for s in STANDINGS],
+        words=promise_text,
+        highlighting=highlighting,
+        edges=edges,
         statements=policy_text.statements_table(analysis.statements),
     )
 

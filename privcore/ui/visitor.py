@@ -26,6 +26,11 @@ def may_open_paths() -> bool:
     return not is_demo() and not workspace().gate.has_accounts()
 
 
+def may_download() -> bool:
+    """Models are for the whole server, so a passing visitor does not fetch them."""
+    return not is_demo() and may("manage")
+
+
 def gate() -> None:
     """Asks the store on every run, so that a changed account takes effect at the next action."""
     if is_demo():

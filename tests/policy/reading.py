@@ -1,3 +1,4 @@
+from privcore.api.policy_review import PolicyReview
 from privcore.policy.analysis import analyze
 
 
@@ -27,3 +28,8 @@ def table(text):
 
 def expected(text):
     return set(filter(None, text.split("; ")))
+
+
+def reviewed(text):
+    """By the rules alone."""
+    return PolicyReview("policy", analyze(text))

@@ -7,10 +7,9 @@ from privcore.policy.analysis import analyze
 from privcore.policy.document.reading import read_document
 from privcore.policy.extract.english import model, pipeline
 from privcore.present.compliance_text import compliance_verdict, rulings_table
-from privcore.present.policy_text import grouped, left_to_read
-from privcore.present.reports import policy_report
+from privcore.present.promise_text import left_to_read
 from privcore.resources import SAMPLES
-from tests.policy.reading import stated
+from tests.policy.reading import reviewed, stated
 from tests.tables_for_tests import SCHOOL_REGISTER
 
 
@@ -19,9 +18,8 @@ from tests.tables_for_tests import SCHOOL_REGISTER
 )
 def test_the_samples(sample, contradicted):
     analysis = analyze(read_document((SAMPLES / f"policy_{sample}.md").read_bytes()).text)
-    groups = grouped(analysis.findings)
     assert not analysis.unread
-    assert sum(group.kind == "contradiction" for group in groups) == contradicted
+    assert reviewed(analysis.text).result.counts["broken"] == contradicted
 
 
 def test_the_command_goes_on_past_a_bad_file(run, tmp_path):
@@ -109,7 +107,10 @@ def test_a_table_is_not_cleared_past_a_denial_that_could_not_be_read(unread):
     rulings = compliance.check({"Age": "age"}, analysis, "advertiser")
     assert compliance_verdict(rulings, "advertiser").tone == ("caution" if unread else "open")
     assert list(rulings_table(rulings)["Sentence"])[1:] == unread
-    assert left_to_read(analysis, ()) == "Read 1 denial yourself." * len(unread)
+    assert (
+        left_to_read(reviewed(analysis.text).result)
+        == "Read 1 denial yourself. " * len(unread) + "Rules alone."
+    )
 
 
 def test_every_denial_is_shown_and_no_policy_is_passed(run, tmp_path):
@@ -118,5 +119,5 @@ def test_every_denial_is_shown_and_no_policy_is_passed(run, tmp_path):
     )
     out = run("policy", tmp_path / "policy.txt")[1]
     assert out.count("No clash found: We do not sell your name.") == 1
-    report = policy_report("policy", analyze((tmp_path / "policy.txt").read_text()), (), 0)
+    report = reviewed((tmp_path / "policy.txt").read_text()).report()
     assert "Not a clearance. No contradiction was found." in report

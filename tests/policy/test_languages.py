@@ -3,7 +3,7 @@ import pytest
 from privcore.policy.analysis import analyze
 from privcore.policy.extract.english import pipeline
 from privcore.policy.extract.readers import ENGLISH_UNREAD
-from tests.policy.reading import stated
+from tests.policy.reading import reviewed, stated
 
 TRADITIONAL = """雲帆出行隱私政策
 我們不會收集您的生物識別資訊。為完成註冊，我們會收集您的指紋。
@@ -17,7 +17,7 @@ def test_traditional_chinese_is_read_and_quoted_as_written():
         ("C2", "contradiction", "指紋"),
         ("C3", "contradiction", "位置資訊"),
     ]
-    for s in analysis.to_dict()["statements"]:
+    for s in reviewed(analysis.text).to_dict()["statements"]:
         assert TRADITIONAL[s["start"] : s["end"]] == s["sentence"]
 
 

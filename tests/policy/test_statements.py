@@ -9,8 +9,7 @@ from privcore.policy.extract.english.pipeline import RECOGNIZER, parse
 from privcore.policy.mining import grow, pairs_in
 from privcore.policy.ontology.graph import core_edges, mined_edges, shipped
 from privcore.policy.ontology.terms import Label, lexicon
-from privcore.present.policy_text import grouped, policy_verdict
-from tests.policy.reading import expected, outcome, stated, table
+from tests.policy.reading import expected, outcome, reviewed, stated, table
 
 
 def cases(*names):
@@ -85,7 +84,7 @@ def test_a_list_of_what_a_term_excludes_defines_nothing(text, excluding):
 
 def test_what_is_kept_beside_a_statement():
     text = "Hello. We do not share children's names with sponsors for marketing unless you consent."
-    (statement,) = analyze(text).to_dict()["statements"]
+    (statement,) = reviewed(text).to_dict()["statements"]
     assert text[statement["start"] : statement["end"]] == statement["sentence"] == text[7:]
     kept = [statement[key] for key in ("verb", "purpose", "audience", "condition", "entity_text")]
     assert kept == ["share", "for marketing", "children", "unless you consent", "sponsors"]
@@ -158,8 +157,8 @@ def test_a_reviewer_changes_one_analysis_only():
 )
 def test_a_denial_that_cannot_be_read_asks_for_a_reading(text, unread):
     analysis = analyze(text)
-    assert len(analysis.unread) == len(analysis.to_dict()["warnings"]) == unread
-    assert policy_verdict(analysis, ()).tone == ("caution" if unread else "open")
+    assert len(analysis.unread) == len(reviewed(analysis.text).to_dict()["warnings"]) == unread
+    assert reviewed(text).verdict.tone == ("caution" if unread else "open")
 
 
 @pytest.mark.parametrize(("text", "finding"), cases("findings.txt"))
@@ -209,10 +208,9 @@ def test_statements_refer_to_the_sentences_of_the_analysis():
 def test_a_clash_that_may_be_real_asks_for_a_reading(text):
     analysis = analyze(text)
     assert [(f.kind, f.unsure) for f in analysis.findings] == [("qualified", True)]
-    assert policy_verdict(analysis, grouped(analysis.findings)).tone == "caution"
+    assert reviewed(analysis.text).verdict.tone == "caution"
 
 
 @pytest.mark.parametrize(("text", "tone"), cases("verdicts.txt"))
 def test_a_limit_asks_for_a_reading_unless_it_seems_to_cover_the_practice(text, tone):
-    analysis = analyze(text)
-    assert policy_verdict(analysis, grouped(analysis.findings)).tone == tone
+    assert reviewed(text).verdict.tone == tone

@@ -13,6 +13,7 @@ HAN = re.compile("[\u3400-\u9fff]")
 _READABLE = ("en", "pcm", "zh", "wuu", "yue")
 # How far another language must lead, in log likelihood. A few words fit many languages.
 _CLEAR_LEAD = 10
+_NAME_OR_NUMBER = re.compile(r"\b[A-Z][a-z]+\b|\d")  # An address abroad is no other language.
 
 
 def detect_language(text: str) -> Language:
@@ -44,5 +45,5 @@ def _pieces(text: str) -> list[str]:
 def _is_foreign(text: str) -> bool:
     import py3langid  # Slow to import.
 
-    scores: dict[str, float] = dict(py3langid.rank(text))
+    scores: dict[str, float] = dict(py3langid.rank(_NAME_OR_NUMBER.sub("", text)))
     return max(scores.values()) - max(scores[name] for name in _READABLE) > _CLEAR_LEAD

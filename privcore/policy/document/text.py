@@ -16,7 +16,6 @@ class Document:
 
 
 def check_length(characters: int) -> None:
-    """For readers too slow to finish a text that the analysis would then refuse."""
     if characters > MAX_CHARACTERS:
         raise BadInput(f"The policy is over the limit of {MAX_CHARACTERS:,} characters. Split it.")
 

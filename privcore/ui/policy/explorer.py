@@ -9,8 +9,9 @@ import streamlit as st
 from privcore.api.policy_review import PolicyReview
 from privcore.api.types import Analysis, Edge, Label
 from privcore.present import policy_graphs, policy_text
+from privcore.present.highlighting import highlighted
 from privcore.ui import widgets
-from privcore.ui.policy.findings import quote
+from privcore.ui.policy.promises import quote
 
 _CONTEXT = 250
 _MOST_EDGES = 70
@@ -51,7 +52,7 @@ def statements(review: PolicyReview) -> None:
             escape(text[max(sentence.start - _CONTEXT, 0) : sentence.start]),
             escape(text[sentence.end : sentence.end + _CONTEXT]),
         )
-        own = policy_text.highlighted(sentence, [statement], lead_in=False)
+        own = highlighted(sentence, [statement])
         quote(
             "",
             f'<span style="opacity:.6">…{before}</span>{own}<span '
@@ -93,27 +94,23 @@ def ontology(review: PolicyReview) -> None:
         )
     graph = analysis.ontologies[label]
     shown = [edge for edge in edges if focus is None or focus in graph.ancestors(edge.broader)]
-    picture, changes = st.columns([3, 2], gap="large")
-    with picture:
-        more = (
-            f" The first {_MOST_EDGES} of {len(shown)} edges are drawn; narrow it above."
-            if len(shown) > _MOST_EDGES
-            else ""
-        )
-        st.caption(
-            f"An arrow reads “is a kind of”. Dashed ones come from this policy or from you.{more}"
-        )
-        st.graphviz_chart(policy_graphs.subgraph(analysis, shown[:_MOST_EDGES], {}, sources=False))
+    drawn = [edge for edge in shown if policy_graphs.is_telling(edge)]
+    more = f" The first {_MOST_EDGES} of {len(drawn)} edges are drawn; narrow it above."
+    st.caption(
+        "An arrow reads “is a kind of”. Dashed ones come from this policy or from you. Terms that "
+        f"could not be placed are only in the table.{more * (len(drawn) > _MOST_EDGES)}"
+    )
+    st.graphviz_chart(policy_graphs.subgraph(analysis, drawn[:_MOST_EDGES], {}, sources=False))
+    table, changes = st.columns([3, 2], gap="large")
+    rows = [
+        (name(e.narrower), name(e.broader), policy_graphs.SOURCES[e.source], e.evidence)
+        for e in shown
+    ]
+    table.dataframe(
+        pd.DataFrame(rows, columns=["Term", "Is a kind of", "Source", "Evidence"]), hide_index=True
+    )
     with changes:
         _correct(review, label, edges, name)
-        rows = [
-            (name(e.narrower), name(e.broader), policy_graphs.SOURCES[e.source], e.evidence)
-            for e in shown
-        ]
-        st.dataframe(
-            pd.DataFrame(rows, columns=["Term", "Is a kind of", "Source", "Evidence"]),
-            hide_index=True,
-        )
 
 
 def _correct(

@@ -1,70 +1,51 @@
 """Upload, paste or pick the policies to review, and choose the one on show."""
 
+from functools import partial
+
 import streamlit as st
 
+from privcore.api.policy_batch import SAMPLE_POLICIES, PolicyBatch, PolicyFile
 from privcore.api.policy_resources import set_up
-from privcore.api.policy_review import PolicyFile, PolicyReview, summary
+from privcore.api.policy_review import PolicyReview
 from privcore.api.types import ENCODINGS, ModelMissing
 from privcore.present.text import markdown
-from privcore.resources import SAMPLES
 from privcore.ui import widgets
 
-_PASTED = "Pasted text"
-SAMPLE_POLICIES = {
-    "Contradictory": "policy_contradictory.md",
-    "Subtle": "policy_subtle.md",
-    "Clean": "policy_clean.md",
-    "Chinese": "policy_chinese.md",
-}
 
-
-def _open(files: list[PolicyFile]) -> None:
-    if files:
-        st.session_state["policies"], st.session_state["policy"] = files, files[0]
-
-
-def _open_sample(title: str | None) -> None:
-    if title:
-        st.session_state["policy uploads"] = st.session_state.get("policy uploads", 0) + 1
-        data = (SAMPLES / SAMPLE_POLICIES[title]).read_bytes()
-        _open([PolicyFile(f"{title} sample (fictional)", data, sample=title)])
-
-
-def _open_pasted() -> None:
-    _open([PolicyFile(_PASTED, st.session_state["pasted"].encode(errors="replace"), "UTF-8")])
-
-
-def is_sample() -> bool:
-    return bool(st.session_state["policy"].sample)
+def current_batch() -> PolicyBatch:
+    if "policies" not in st.session_state:
+        st.session_state["policies"] = PolicyBatch()
+    batch: PolicyBatch = st.session_state["policies"]
+    return batch
 
 
 def choose_policy() -> PolicyReview:
     """Stops the page if the chosen policy could not be read."""
-    if "policies" not in st.session_state:
-        _open_sample(next(iter(SAMPLE_POLICIES)))
-    chosen: PolicyFile = st.session_state["policy"]
+    batch = current_batch()
     upload, other = st.columns([3, 2], gap="large")
-    key = f"policies:{st.session_state['policy uploads']}"
+    # A new key empties the uploader, whose files have joined the batch.
+    key = f"policies:{st.session_state.get('policy uploads', 0)}"
     upload.file_uploader(
         "Upload policies as text, Markdown, HTML, PDF or Word, in English or Chinese",
         accept_multiple_files=True,
         key=key,
-        on_change=lambda: _open(
-            [PolicyFile(file.name, file.getvalue()) for file in st.session_state[key]]
-        ),
+        on_change=partial(_uploaded, batch, key),
     )
     other.pills(
         "Or try a fictional sample",
         list(SAMPLE_POLICIES),
-        **widgets.bound("policy sample", chosen.sample, _open_sample),
+        **widgets.bound("policy sample", batch.current.sample, partial(_open_sample, batch)),
     )
     with other.expander("Or paste the text", type="compact"), st.form("paste", border=False):
         st.text_area("Policy text", key="pasted", height=200, label_visibility="collapsed")
-        st.form_submit_button("Check this text", on_click=_open_pasted)
-    files: list[PolicyFile] = st.session_state["policies"]
-    _read_all(files)
-    if len(files) > 1:
-        _summary(files, chosen)
+        st.form_submit_button(
+            "Check this text", on_click=lambda: batch.paste(st.session_state["pasted"])
+        )
+    _read_all(batch)
+    chosen = batch.current
+    if len(batch.files) > 1:
+        st.dataframe(batch.summary(), hide_index=True)
+    _choose_among(batch)
     _how_it_was_read(chosen)
     if chosen.review is None:
         widgets.problem(f"{chosen.name} was not checked. {chosen.error}")
@@ -72,18 +53,66 @@ def choose_policy() -> PolicyReview:
     return chosen.review
 
 
-def _how_it_was_read(file: PolicyFile) -> None:
-    def read_again(encoding: str | None) -> None:
-        file.encoding, file.review, file.error = encoding, None, ""
+def _open_sample(batch: PolicyBatch, title: str | None) -> None:
+    if title:
+        batch.open_sample(title)
 
+
+def _open_own(batch: PolicyBatch, number: int | None) -> None:
+    if number is not None:
+        batch.current = batch.files[number]
+
+
+def _uploaded(batch: PolicyBatch, key: str) -> None:
+    """Uploads join the batch. One that is taken out of the uploader stays open until closed."""
+    seen = st.session_state.setdefault("policy upload ids", set())
+    new = [file for file in st.session_state[key] if file.file_id not in seen]
+    seen.update(file.file_id for file in new)
+    if added := [batch.add(file.name, file.getvalue()) for file in new]:
+        batch.current = added[0]
+
+
+def _close(batch: PolicyBatch) -> None:
+    batch.close(batch.current)
+    st.session_state["policy uploads"] = st.session_state.get("policy uploads", 0) + 1
+
+
+def _choose_among(batch: PolicyBatch) -> None:
+    files, chosen = batch.files, batch.current
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if len(batch.every) > 1:
+            st.selectbox(
+                "Open",
+                range(len(files)),
+                index=None,
+                format_func=lambda n: f"{n + 1}. {files[n].name}",
+                placeholder="Go back to your own policy",
+                label_visibility="collapsed",
+                width=420,
+                **widgets.bound(
+                    "open review",
+                    None if chosen.sample else files.index(chosen),
+                    partial(_open_own, batch),
+                ),
+            )
+        if chosen.sample or len(files) == 1:
+            st.caption(markdown(chosen.name), width="content")
+        if not chosen.sample:
+            st.button(
+                "Close this policy",
+                help="Its marks and notes go with it, so export them first.",
+                type="tertiary",
+                icon=":material/close:",
+                on_click=partial(_close, batch),
+            )
+
+
+def _how_it_was_read(file: PolicyFile) -> None:
     notes = file.review.notes if file.review else ()
     # A wrong guess at the encoding can be why a file was refused.
-    if not (notes or file.error or file.encoding) or file.name == _PASTED:
-        st.caption(markdown(file.name))
+    if file.pasted or not (notes or file.error or file.encoding):
         return
-    with st.expander(
-        markdown(f"{file.name}. How it was read"), expanded=bool(notes), type="compact"
-    ):
+    with st.expander("How it was read", expanded=bool(notes), type="compact"):
         for note in notes:
             st.text(note)
         st.selectbox(
@@ -92,12 +121,12 @@ def _how_it_was_read(file: PolicyFile) -> None:
             None,
             placeholder="Detect",
             width=220,
-            **widgets.bound("policy encoding", file.encoding, read_again),
+            **widgets.bound("policy encoding", file.encoding, file.read_again),
         )
 
 
-def _read_all(files: list[PolicyFile]) -> None:
-    if not (waiting := [file for file in files if file.waiting]):
+def _read_all(batch: PolicyBatch) -> None:
+    if not (waiting := [file for file in batch.every if file.waiting]):
         return
     try:
         with widgets.progress("Reading…") as report:
@@ -105,6 +134,8 @@ def _read_all(files: list[PolicyFile]) -> None:
                 report(done / len(waiting))
                 file.read()
     except ModelMissing as missing:
+        if not batch.current.waiting:
+            return
         widgets.caution(
             f"{missing} Or download it here, from conda-forge. Chinese policies need none.".replace(
                 "`", ""
@@ -115,15 +146,3 @@ def _read_all(files: list[PolicyFile]) -> None:
                 set_up()
             st.rerun()
         st.stop()
-
-
-def _summary(files: list[PolicyFile], chosen: PolicyFile) -> None:
-    st.dataframe(summary(files), hide_index=True)
-    st.selectbox(
-        "Open",
-        range(len(files)),
-        format_func=lambda n: f"{n + 1}. {files[n].name}",
-        **widgets.bound(
-            "open review", files.index(chosen), lambda n: st.session_state.update(policy=files[n])
-        ),
-    )

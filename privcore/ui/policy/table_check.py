@@ -14,7 +14,7 @@ from privcore.api.table_session import TableSession
 from privcore.api.types import Label
 from privcore.ui import widgets
 from privcore.ui.overview import source
-from privcore.ui.policy.source import is_sample
+from privcore.ui.policy.source import current_batch
 
 _RECIPIENTS = (
     "advertiser",
@@ -27,17 +27,24 @@ _RECIPIENTS = (
 
 
 @dataclass(frozen=True)
-class _Check:
+class _Choices:
+    """They hold for whichever policy is on show."""
+
     session: TableSession
-    review: PolicyReview
     recipient: str = _RECIPIENTS[0]
     release: bool = False
     corrections: Mapping[str, str | None] = field(default_factory=dict)
-    in_report: bool = True
+    chose_report: bool | None = None
 
-    def run(self, *, release: bool) -> TableCheck:
+    @property
+    def in_report(self) -> bool:
+        """A sample policy says nothing about a real table, so it stays out of its report."""
+        fitting = bool(self.session.sample) or not current_batch().current.sample
+        return fitting and self.chose_report is not False
+
+    def run(self, review: PolicyReview, *, release: bool) -> TableCheck:
         return check_session(
-            self.session, self.review, self.recipient, self.corrections, release=release
+            self.session, review, self.recipient, self.corrections, release=release
         )
 
 
@@ -46,12 +53,9 @@ def _change(name: str, value: object) -> None:
 
 
 def check_table(session: TableSession, review: PolicyReview) -> None:
-    check: _Check | None = st.session_state.get("check")
-    if check is None or check.session is not session or check.review is not review:
-        # A sample policy says nothing about a real table, so it stays out of that table's report.
-        check = st.session_state["check"] = _Check(
-            session, review, in_report=bool(session.sample) or not is_sample()
-        )
+    check: _Choices = st.session_state.setdefault("check", _Choices(session))
+    if check.session is not session:
+        check = st.session_state["check"] = _Choices(session, check.recipient)
     source.current_table(session)
 
     def bound(name: str) -> dict[str, Any]:
@@ -72,23 +76,29 @@ def check_table(session: TableSession, review: PolicyReview) -> None:
             required=True,
             **bound("release"),
         )
-        st.toggle("Add to the release report", **bound("in_report"))
-    result = check.run(release=check.release)
+        st.toggle(
+            "Add to the release report",
+            disabled=not replace(check, chose_report=True).in_report,
+            help="A sample policy is not filed with a table of your own.",
+            **widgets.bound("check:report", check.in_report, partial(_change, "chose_report")),
+        )
+    with st.spinner("Checking each column…"):
+        result = check.run(review, release=check.release)
     widgets.verdict(result.verdict, large=False)
     shown = result.to_frame()
     st.dataframe(shown, hide_index=True, height="content" if len(shown) < 20 else 600)
     with st.expander("Correct what a column holds"):
-        _edit_terms(check)
+        _edit_terms(check, review)
 
 
-def _edit_terms(check: _Check) -> None:
+def _edit_terms(check: _Choices, review: PolicyReview) -> None:
     terms, key = (
-        {**session_terms(check.session, check.review), **check.corrections},
-        check.session.key(f"terms:{id(check.review)}"),
+        {**session_terms(check.session, review), **check.corrections},
+        check.session.key(f"terms:{id(review)}"),
     )
     choices = {
-        *check.review.terms(Label.DATA),
-        *(s.data for s in check.review.analysis.statements),
+        *review.terms(Label.DATA),
+        *(s.data for s in review.analysis.statements),
         *filter(None, terms.values()),
     }
 
@@ -113,8 +123,9 @@ def _edit_terms(check: _Check) -> None:
 
 
 def for_release(session: TableSession) -> TableCheck | None:
-    """The release held against the policy, if the visitor has made that check."""
-    check: _Check | None = st.session_state.get("check")
-    return (
-        check.run(release=True) if check and check.session is session and check.in_report else None
-    )
+    """The release held against the policy now on show, if the visitor has made that check."""
+    check: _Choices | None = st.session_state.get("check")
+    if not (check and check.session is session and check.in_report):
+        return None
+    review = current_batch().current.review
+    return check.run(review, release=True) if review and review.analysis.statements else None

@@ -1,0 +1,42 @@
+"""The judge's progress, or the offer to download its models."""
+
+import streamlit as st
+
+from privcore.api.policy_batch import PolicyBatch
+from privcore.api.policy_resources import JUDGE_DOWNLOAD, set_up_judge
+from privcore.present.text import markdown
+from privcore.ui import visitor, widgets
+
+
+def show(batch: PolicyBatch) -> None:
+    if batch.current.judge_error:
+        widgets.caution(batch.current.judge_error.replace("`", ""))
+    waiting = len(batch.unjudged)
+    if batch.keep_judging():
+        _progress(batch, waiting)
+    elif waiting and batch.has_judge:
+        st.rerun()  # It finished this very moment.
+    elif waiting:
+        _offer()
+
+
+@st.fragment(run_every=1)
+def _progress(batch: PolicyBatch, waiting: int) -> None:
+    """Only this part is drawn again until a policy is done, so the rest stays usable."""
+    if len(files := batch.unjudged) != waiting:
+        st.rerun()
+    file = max(files, key=lambda own: own.progress)
+    more = f", then {waiting - 1} more" if waiting > 1 else ""
+    st.progress(file.progress, markdown(f"The judge is reading {file.name}{more}…"))
+
+
+def _offer() -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        may = visitor.may_download()
+        wanted = may and st.button("Get the judge", type="primary", icon=":material/download:")
+        how = JUDGE_DOWNLOAD if may else "A steward can add it with `privcore setup --judge`."
+        st.caption(f"The judge finds the broken promises that the rules cannot read. {how}")
+    if wanted:
+        with widgets.problems_shown(), st.status("Getting the judge…") as status:
+            set_up_judge(None, lambda step: status.update(label=step))
+            st.rerun()

@@ -1,0 +1,1 @@
+"""Rebuild the weights of the policy judge. docs/policy-judge.md gives the steps."""
