@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from privcore.compliance.rulings import STATUSES, Ruling, Rulings
+from privcore.policy.document.sentences import Sentence
 from privcore.policy.judge.cross_encoder import log_odds
 from privcore.policy.judge.retrieval import encode, relevance
 from privcore.policy.ontology.terms import PUBLIC, Label, lexicon
@@ -52,9 +53,9 @@ class PromiseCheck:
             }
             nearest = sorted(near, key=near.__getitem__, reverse=True)[:_MOST_READ]
             found = log_odds([(p.as_promise, practices[language_of(p.text)]) for p in nearest])
-            weigh = shipped_settings().strength
+            weigh, release = shipped_settings().strength, Sentence(practices["en"], 0, 0, line=-1)
             strengths = (
-                (weigh(Score(near[promise], own), promise, practices["en"]) or 0.0, promise)
+                (weigh(Score(near[promise], own), promise, release) or 0.0, promise)
                 for promise, own in zip(nearest, found, strict=True)
             )
             self._read[data, recipient] = sorted(strengths, key=lambda own: -own[0])

@@ -81,3 +81,7 @@ def test_real_html_policies_yield_their_lists_and_tables():
         statements = analyze(read_document(path.read_bytes(), path.name).text).statements
         carried = [s for s in statements if s.sentence.lead_in or s.sentence.header is not None]
         assert len(carried) >= 10, path.name
+
+
+def test_an_address_abroad_is_no_other_language():
+    assert analyze("Stichting Voorbeeld Postbus 1234 Gebouw Oost, 2500 Den Haag").language == "en"

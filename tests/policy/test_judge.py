@@ -52,9 +52,14 @@ def test_the_untuned_graph_agrees_with_the_transformers_library(monkeypatch, tmp
     assert scores == pytest.approx(np.array(list(cases.values())), abs=0.4)
 
 
-@pytest.mark.parametrize(("language", "least"), [("en", 0), ("zh", 0)])
-def test_accuracy_on_whole_policies(language, least):
-    """Four fictional policies, model-written and model-labelled, that nothing was tuned on."""
+@pytest.mark.parametrize(
+    ("language", "f1", "shown", "others"), [("en", 0.33, 0.6, 0.5), ("zh", 0.77, 0.9, 2)]
+)
+def test_accuracy_on_whole_policies(language, f1, shown, others):
+    """Four fictional policies, model-written and model-labelled, that nothing was tuned on.
+
+    Each bound is one promise short of what was measured, as processors round a little apart.
+    """
     labels = [line.split("|") for line in (WHOLE / "labels.txt").read_text("utf-8").splitlines()]
     figures = score(
         (
@@ -67,8 +72,10 @@ def test_accuracy_on_whole_policies(language, least):
         )
         for path in sorted(WHOLE.glob(f"whole-{language}-*.txt"))
     )
-    print(figures)
-    assert figures["f1"] >= least
+    assert figures["f1"] >= f1
+    assert figures["shown"] >= shown
+    assert figures["others"] <= others
+    assert figures["decoys_shown"] <= 0.3
 
 
 @pytest.mark.parametrize("name", SAMPLE_POLICIES.values())
@@ -94,11 +101,12 @@ def test_the_stored_samples_are_what_the_judge_gives(name):
         "您的个人信息仅存储于中国境内。订单数据会同步至位于新加坡的服务器。",
     ],
 )
-def test_a_promise_that_no_tuple_holds(text, run, tmp_path):
+def test_a_broken_promise_that_no_tuple_holds_is_flagged(text, run, tmp_path):
     (tmp_path / "policy.txt").write_text(text, encoding="utf-8")
     status, out, _ = run("policy", tmp_path / "policy.txt", "--json", "--strict")
     found = json.loads(out)
-    assert (status, found["judged"], found["promises"][0]["status"]) == (1, True, "contradicted")
+    assert found["judged"]
+    assert (status, found["promises"][0]["status"]) in ((1, "contradicted"), (0, "doubtful"))
     assert found["promises"][0]["evidence"][0]["rule"] is None
     assert run("policy", tmp_path / "policy.txt", "--strict", "--rules-only")[0] == 0
 

@@ -134,7 +134,9 @@ def test_a_rule_that_the_judge_doubts_is_left_to_the_reader():
 
 @pytest.mark.parametrize(("log_odds", "status"), [(20, "contradicted"), (-20, "doubtful")])
 def test_clashes_that_the_judge_did_not_read_follow_those_that_it_did(log_odds, status):
-    review = reviewed("We do not collect personal data. We collect your name. We collect your age.")
+    review = reviewed(
+        "We do not collect personal data. We collect your name. We collect your email."
+    )
     denial, name, _ = (sentence.start for sentence in review.analysis.sentences)
     review.scores = {(denial, name): Score(1.1, log_odds)}
     assert [own.status for own in review.result.promises[0].promise.evidence] == [status] * 2
@@ -186,3 +188,10 @@ def test_without_the_models_every_output_says_so(run):
     assert RULES_ALONE in review.report()
     assert set(review.findings_table()["Checked by"]) == {"rules alone"}
     assert [own.standing for own in review.result.promises] == ["broken", *["not checked"] * 2]
+
+
+def test_the_judge_alone_does_not_contradict_data_that_the_ontology_tells_apart():
+    review = reviewed("We do not collect your precise location. We collect your email address.")
+    denial, other = (sentence.start for sentence in review.analysis.sentences)
+    review.scores = {(denial, other): Score(1.0, 2.5)}
+    assert review.result.promises[0].promise.status == "doubtful"

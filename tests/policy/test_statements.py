@@ -214,3 +214,8 @@ def test_a_clash_that_may_be_real_asks_for_a_reading(text):
 @pytest.mark.parametrize(("text", "tone"), cases("verdicts.txt"))
 def test_a_limit_asks_for_a_reading_unless_it_seems_to_cover_the_practice(text, tone):
     assert reviewed(text).verdict.tone == tone
+
+
+def test_an_only_about_a_place_is_no_exception_to_the_denial_before_it():
+    text = "We do not collect your age. Records are stored only in the EEA. We collect your age."
+    assert outcome(text) == "C1"

@@ -8,6 +8,7 @@ from functools import cache
 from typing import Literal, NamedTuple, TypeAlias
 
 from privcore.policy.document.language import HAN
+from privcore.policy.document.sentences import Sentence
 from privcore.policy.promises.passages import Passage
 from privcore.policy.promises.wording import promise_score
 from privcore.policy.rules.findings import Finding
@@ -38,7 +39,7 @@ class Settings:
     thresholds: Mapping[str, Mapping[str, float]]
 
     def strength(
-        self, score: Score, promise: Passage, other: str, finding: Finding | None = None
+        self, score: Score, promise: Passage, other: Sentence, by_rules: str = ""
     ) -> float | None:
         """The judge's log odds, weighed with what else is known of the two sentences."""
         if score.log_odds is None:
@@ -47,8 +48,9 @@ class Settings:
             "relevance": 0 if score.clause else score.relevance - 1,
             "weak_promise": max(_PLAIN_PROMISE - promise_score(promise.text), 0),
             "leaning_promise": bool(promise.context),
-            "against_promise": promise_score(score.clause or other) > 0,
-            **({rule_level(finding): 1} if finding else {}),
+            "against_promise": promise_score(score.clause or other.text) > 0,
+            "same_paragraph": other.line == promise.sentence.line,
+            **({by_rules: 1} if by_rules else {}),
         }
         return score.log_odds + sum(self.weights[sign] * size for sign, size in signs.items())
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from privcore.policy.analysis import Analysis
 from privcore.policy.document.sentences import Sentence
+from privcore.policy.ontology.terms import VAGUE
 from privcore.policy.promises.candidates import Candidates
 from privcore.policy.promises.passages import Passage
 from privcore.policy.promises.scores import STATUSES, Score, Scores, Settings, Status, rule_level
@@ -68,9 +69,17 @@ def weigh(
     for start, _ in {**by_rules, **(scores or {})}:
         promised.setdefault(start, Passage(at[start], at[start].text))
     evidence: dict[int, list[Evidence]] = {start: [] for start in promised}
+    denied, stated = _of_known_data(analysis)
     for pair in {**by_rules, **(scores or {})}:
         score = None if scores is None else scores.get(pair, Score(0.0))
-        own = _evidence(promised[pair[0]], at[pair[1]], by_rules.get(pair, ()), score, settings)
+        own = _evidence(
+            promised[pair[0]],
+            at[pair[1]],
+            by_rules.get(pair, ()),
+            score,
+            settings,
+            apart=pair[0] in denied and pair[1] in stated and pair not in by_rules,
+        )
         evidence[pair[0]].append(own)
     read = {s.sentence for s in analysis.statements if s.negated} - set(analysis.unread)
     promises = []
@@ -91,16 +100,32 @@ def _evidence(
     findings: Sequence[Finding],
     score: Score | None,
     settings: Settings,
+    *,
+    apart: bool,
 ) -> Evidence:
     strongest = tuple(f for f in findings if f.rank == min(own.rank for own in findings))
     by_rules = _BY_RULES.get(rule_level(strongest[0]), "unmatched") if strongest else "unmatched"
     if score is None:
         return Evidence(other, by_rules, strongest)
-    strength = settings.strength(score, promise, other.text, strongest[0] if strongest else None)
+    strength = settings.strength(
+        score, promise, other, rule_level(strongest[0]) if strongest else "apart" * apart
+    )
     status = by_rules if strength is None else settings.status(strength, promise.text)
     if by_rules == "contradicted" and status == "unmatched":
         status = "doubtful"  # Where the two disagree, a person decides.
     return Evidence(other, status, strongest, strength, score.relevance, score.clause)
+
+
+def _of_known_data(analysis: Analysis) -> tuple[set[int], set[int]]:
+    """The denials, and the other sentences, all of whose data the ontology can place."""
+    statements = analysis.statements
+    unclear = {
+        s.sentence.start for s in statements if s.data in VAGUE or not s.data_mention.term.known
+    }
+    denied, stated = (
+        {s.sentence.start for s in statements if s.negated is own} for own in (True, False)
+    )
+    return denied - unclear, stated - unclear
 
 
 def _unread_following(found: list[Evidence]) -> list[Evidence]:
