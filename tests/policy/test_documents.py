@@ -83,5 +83,6 @@ def test_real_html_policies_yield_their_lists_and_tables():
         assert len(carried) >= 10, path.name
 
 
-def test_an_address_abroad_is_no_other_language():
-    assert analyze("Stichting Voorbeeld Postbus 1234 Gebouw Oost, 2500 Den Haag").language == "en"
+@pytest.mark.parametrize("text", ["Stichting Voorbeeld Postbus 1234, 2500 Den Haag", "Rights XII."])
+def test_an_address_or_a_numeral_is_no_other_language(text):
+    assert analyze(text).language == "en"

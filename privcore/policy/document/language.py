@@ -12,7 +12,7 @@ HAN = re.compile("[\u3400-\u9fff]")
 # Short English is often taken for Nigerian Pidgin, and short Chinese for Wu or Cantonese.
 _READABLE = ("en", "pcm", "zh", "wuu", "yue")
 # How far another language must lead, in log likelihood. A few words fit many languages.
-_CLEAR_LEAD = 10
+_CLEAR_LEAD = 18
 _NAME_OR_NUMBER = re.compile(r"\b[A-Z][a-z]+\b|\d")  # An address abroad is no other language.
 
 
