@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from privcore.compliance.rulings import STATUSES, Ruling, Rulings
+from privcore.compliance.rulings import Ruling, Rulings
 from privcore.policy.document.sentences import Sentence
 from privcore.policy.judge.cross_encoder import log_odds
 from privcore.policy.judge.retrieval import encode, relevance
@@ -28,20 +28,18 @@ class PromiseCheck:
         return replace(rulings, columns=columns, judged=True)
 
     def _tightened(self, ruling: Ruling, recipient: str) -> Ruling:
-        if ruling.status == "denied":
+        if ruling.status == "denied" or ruling.data is None:
             return ruling
-        for strength, promise in self._strengths(ruling.data or ruling.column, recipient):
-            status = shipped_settings().status(strength, promise.text)
-            if status == "unmatched" or promise.sentence is ruling.sentence:
+        for strength, promise in self._strengths(ruling.data, recipient):
+            if promise.sentence is ruling.sentence:
                 continue
             own = Ruling(
-                column=ruling.column,
-                data=ruling.data,
-                status="denied" if status == "contradicted" else "conditional",
-                condition="" if status == "contradicted" else _UNSURE,
-                promise=promise.sentence,
+                column=ruling.column, data=ruling.data, status="denied", promise=promise.sentence
             )
-            return min(ruling, own, key=lambda either: STATUSES.index(either.status))
+            if shipped_settings().status(strength, promise.text) == "contradicted":
+                return own
+            if strength > 0 and ruling.sentence is None:  # Likelier than not, but no more.
+                return replace(own, status=ruling.status, condition=_UNSURE)
         return ruling
 
     def _strengths(self, data: str, recipient: str) -> list[tuple[float, Passage]]:

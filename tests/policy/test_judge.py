@@ -119,3 +119,19 @@ def test_a_table_is_held_against_promises_that_the_rules_cannot_read():
     assert not check_table(
         table, analyze_policy(text, rules_only=True), recipient="advertiser"
     ).conflicts
+
+
+@pytest.mark.parametrize(
+    ("promise", "status"),
+    [
+        ("We do not publish your age.", "not mentioned"),
+        ("We do not sell your age.", "not mentioned"),
+        ("We do not share your age with third parties without your consent.", "conditional"),
+        ("We never share your location with advertisers.", "not mentioned"),
+        ("Choose a strong password, and do not share it with anyone.", "not mentioned"),
+    ],
+)
+def test_the_judge_denies_no_column_by_a_promise_that_does_not_cover_it(promise, status):
+    table = pd.DataFrame({"age": [30, 40], "序号": [1, 2]})
+    check = check_table(table, f"We collect your name. {promise}", recipient="advertiser")
+    assert [ruling.status for ruling in check.columns] == [status, "not mentioned"]
