@@ -9,6 +9,7 @@ import pandas as pd
 from privcore.formatting import counted
 from privcore.policy.analysis import Analysis
 from privcore.policy.promises.marks import STANDINGS, ReviewedPromise, Standing
+from privcore.policy.promises.records import UNCONFIRMED
 from privcore.policy.promises.weighing import Evidence
 from privcore.present.policy_text import explain
 from privcore.present.verdict import Verdict
@@ -158,7 +159,7 @@ def why(evidence: Evidence) -> str:
     if evidence.status == "contradicted":
         return f"{explain(finding, reason=False)} {by_judge}".strip()
     if finding.kind == "contradiction":
-        return f"{explain(finding)} The judge did not confirm this."
+        return f"{explain(finding)} {UNCONFIRMED}"
     return f"{explain(finding)} {by_judge}".strip()
 
 
@@ -190,13 +191,11 @@ def promises_table(review: Review) -> pd.DataFrame:
 
 
 def review_text(name: str, review: Review) -> str:
-    """Evidence is printed where it speaks against a promise, or a rule explains it."""
     verdict = review.verdict
     lines = [f"{name}: {verdict} {verdict.detail}"]
     for own in sorted(review.promises, key=lambda own: STANDINGS.index(own.standing)):
         lines.append(f"\n  {title(own)}: {quoted(own)}")
-        for evidence in own.promise.evidence:
-            if evidence.status != "unmatched" or evidence.findings or not own.promise.checked:
-                relation = "compare" if evidence.status == "unmatched" else "against"
-                lines += [f"    {relation}: {evidence.sentence.quoted}", f"      {why(evidence)}"]
+        for evidence in own.promise.telling_evidence:
+            relation = "compare" if evidence.status == "unmatched" else "against"
+            lines += [f"    {relation}: {evidence.sentence.quoted}", f"      {why(evidence)}"]
     return "\n".join(lines)

@@ -8,7 +8,7 @@ from privcore.policy.extract.statements import Statement
 from privcore.policy.promises.marks import ReviewedPromise
 from privcore.policy.rules.findings import KINDS, Finding
 
-_UNCONFIRMED = "The judge did not confirm this."
+UNCONFIRMED = "The judge did not confirm this."
 
 
 def statement_record(statement: Statement) -> dict[str, Any]:
@@ -73,7 +73,7 @@ def _settled(
         if id(finding) in contradicting and finding.rule.startswith("C"):
             kind, reason, unsure = "contradiction", "", False
         elif kind == "contradiction":
-            kind, reason, unsure = "qualified", _UNCONFIRMED, True
+            kind, reason, unsure = "qualified", UNCONFIRMED, True
         yield {
             "rule": finding.rule,
             "kind": kind,

@@ -45,6 +45,13 @@ class Promise:
     def status(self) -> Status:
         return self.evidence[0].status if self.evidence else "unmatched"
 
+    @property
+    def telling_evidence(self) -> list[Evidence]:
+        """Without the sentences that are merely on the same subject."""
+        return [
+            e for e in self.evidence if e.status != "unmatched" or e.findings or not self.checked
+        ]
+
 
 def candidates_of(analysis: Analysis) -> Candidates:
     denying = {statement.sentence for statement in analysis.statements if statement.negated}
@@ -66,11 +73,12 @@ def weigh(
     by_rules: dict[tuple[int, int], list[Finding]] = {}
     for finding in analysis.findings:
         by_rules.setdefault(_offsets(finding), []).append(finding)
-    for start, _ in {**by_rules, **(scores or {})}:
+    pairs = list({**by_rules, **(scores or {})})
+    for start, _ in pairs:
         promised.setdefault(start, Passage(at[start], at[start].text))
     evidence: dict[int, list[Evidence]] = {start: [] for start in promised}
     denied, stated = _of_known_data(analysis)
-    for pair in {**by_rules, **(scores or {})}:
+    for pair in pairs:
         score = None if scores is None else scores.get(pair, Score(0.0))
         own = _evidence(
             promised[pair[0]],
