@@ -122,7 +122,9 @@ class GeneralizedTable:
         cells = self.prepared.cell_of_row.ids[rows]
         return Table(
             tuple(
-                self.labels[c.name].take(cells) if c.name in self.labels else c.take(rows)
+                self.labels[c.name].take(cells).described_as(c)
+                if c.name in self.labels
+                else c.take(rows)
                 for c in self.prepared.table.columns
                 if c.name not in self.prepared.roles.identifiers
             )

@@ -115,7 +115,7 @@ class Predictions:
         return self._both.to_pandas()
 
     def save(self, path: FilePath) -> None:
-        """Write that table as .csv, .xlsx or .parquet."""
+        """Write that table as .csv, .xlsx, .parquet, .sav or .dta."""
         save(path, write_table(self._both, format_of(str(path))))
 
 

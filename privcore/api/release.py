@@ -73,7 +73,7 @@ class Release:
         return Table(tuple(written)).to_pandas()
 
     def save(self, path: FilePath) -> None:
-        """Write .csv, .xlsx or .parquet, once the bytes have passed their own audit."""
+        """Write .csv, .xlsx, .parquet, .sav or .dta, once the bytes have passed their own audit."""
         unique = self._files.save(Path(path)).audit.unique_rows_all_columns
         self._name = Path(path).name
         if self._generalized.audit.unique_rows_all_columns is None:

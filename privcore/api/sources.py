@@ -87,7 +87,7 @@ def load_table(source: Loadable) -> Table:
 
 
 def kind_of_file(file: bytes | Path) -> str:
-    """Which reading options apply: "text", "workbook" or "parquet"."""
+    """Which reading options apply: "text", "workbook", "parquet", "sav" or "dta"."""
     return file_format(file) if isinstance(file, bytes) else "text"
 
 

@@ -47,7 +47,7 @@ def read_table(
     decimal: DecimalMark | None = None,
     date_order: DateOrder | None = None,
 ) -> Table:
-    """Read a CSV, TSV, xlsx, xls or Parquet file, and give a `Table` of text.
+    """Read a CSV, TSV, xlsx, xls, Parquet, SPSS or Stata file, and give a `Table` of text.
 
     What is not given is detected. `header_row` counts from 1, and is 0 for no header; `decimal`
     is "." or ","; `date_order` is "day-first" or "month-first".

@@ -38,7 +38,9 @@ def add_named_actions(
 
 
 def add_table(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("table", metavar="TABLE", help="a CSV, TSV, xlsx, xls or Parquet file")
+    parser.add_argument(
+        "table", metavar="TABLE", help="a CSV, TSV, xlsx, xls, Parquet, SPSS or Stata file"
+    )
     group = parser.add_argument_group("reading (detected unless given)")
     group.add_argument("--sheet", metavar="NAME")
     group.add_argument("--encoding", metavar="NAME")

@@ -23,7 +23,7 @@ def register(commands: Commands) -> None:
     predict.add_argument("name", metavar="NAME", help="the dataset")
     options.add_table(predict)
     predict.add_argument("--target", metavar="COLUMN", help="if there are several classifiers")
-    predict.add_argument("--out", metavar="FILE", help=".csv, .xlsx or .parquet")
+    predict.add_argument("--out", metavar="FILE", help=".csv, .xlsx, .parquet, .sav or .dta")
     predict.add_argument("--json", action="store_true", help="print for programs")
     predict.set_defaults(run=_predict)
 

@@ -53,7 +53,9 @@ def register(commands: Commands) -> None:
     apply.set_defaults(run=_apply, save_recipe=None)
 
     for parser in (anonymize, apply):
-        parser.add_argument("--out", required=True, metavar="FILE", help=".csv, .xlsx or .parquet")
+        parser.add_argument(
+            "--out", required=True, metavar="FILE", help=".csv, .xlsx, .parquet, .sav or .dta"
+        )
         parser.add_argument("--report", metavar="FILE", help="a printable HTML report")
     for parser in (audit, anonymize, apply):
         parser.add_argument("--stream", action="store_true", help="as for a file over 200 MB")

@@ -40,7 +40,8 @@ def declare(
         raise BadInput(f"Bins need bounds. Declare bounds for {listed(unbounded)}.")
     values = {table.resolve(name): tuple(own) for name, own in categories.items()}
     person = None if person is None else table.resolve(person)
-    dropped = {person, *(filter(_names_people, table.names) if leave_out is None else leave_out)}
+    naming = (c.name for c in table.columns if _names_people(c.name) or _names_people(c.label))
+    dropped = {person, *(naming if leave_out is None else leave_out)}
     return Schema(
         columns=tuple(n for n in table.names if n not in dropped or n in bounds or n in values),
         bounds={

@@ -5,6 +5,7 @@ from privcore.errors import BadInput
 MAX_COLUMNS = 2_000
 MAX_CELLS = 200_000_000
 MAX_SHEET_CELLS = 50_000_000  # The workbook reader holds empty cells too.
+MAX_LABELLED_CELLS = 50_000_000  # pyreadstat makes an object of each cell.
 _MOSTLY_EMPTY_CELLS = 4_000_000
 
 

@@ -1,12 +1,12 @@
 """A table of text. Each distinct value is stored once, so most work skips the rows."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from enum import Enum
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -22,6 +22,8 @@ Floats: TypeAlias = NDArray[np.float64]
 Mask: TypeAlias = NDArray[np.bool_]
 
 BLANK = ""
+# Starts a value that an SPSS or Stata file declares missing. As text, it stays so in any release.
+MISSING_MARK = "[missing: "
 
 
 def encode(texts: Iterable[str]) -> tuple[tuple[str, ...], Ints]:
@@ -38,6 +40,13 @@ class Storage(Enum):
     NESTED = "nested"
 
 
+class Coded(NamedTuple):
+    """How an SPSS or Stata file stored a value."""
+
+    code: float | str  # A letter is one of Stata's missing values.
+    label: str = ""  # Where the value reads as its number all the same.
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Column:
     """Row i holds `values[codes[i]]`. Values are distinct, and each is in use."""
@@ -49,6 +58,9 @@ class Column:
     weights: Ints | None = None
     storage: Storage | None = None
     alias: str = ""  # The file's own short name, where a label under it names the column.
+    label: str = ""  # What an SPSS or Stata file says that the variable holds.
+    # For a variable of numbers in such a file, its labelled and missing values by their text.
+    codebook: Mapping[str, Coded] | None = None
     # The values as Arrow gave them, since converting them back costs more than most tests do.
     _converted: dict[str, Any] = field(default_factory=dict)
 
@@ -92,9 +104,9 @@ class Column:
         return np.asarray(found, dtype=bool)
 
     def sample(self, size: int = 400) -> list[str]:
-        """Distinct values that are not blank, from all over the column."""
+        """Distinct values that are neither blank nor declared missing, from all over the column."""
         step = max(1, len(self.values) // size)
-        return [value for value in self.values[::step] if value]
+        return [v for v in self.values[::step] if v and not v.startswith(MISSING_MARK)]
 
     def mostly(self, test: Callable[[str], object], share: float = 0.8) -> bool:
         """Whether most of the column passes a test, by distinct values or by rows."""
@@ -105,8 +117,7 @@ class Column:
         if len(self.values) >= 800:
             return False
         rows = dict(zip(self.values, self.counts.tolist(), strict=True))
-        rows.pop(BLANK, None)
-        return bool(sum(rows[value] for value in passing) >= share * sum(rows.values()))
+        return bool(sum(rows[value] for value in passing) >= share * sum(rows[v] for v in sample))
 
     def cells(self, rows: Ints | slice = slice(None)) -> list[str]:
         return [self.values[code] for code in self.codes[rows].tolist()]
@@ -133,6 +144,10 @@ class Column:
 
     def renamed(self, name: str) -> "Column":
         return replace(self, name=name)
+
+    def described_as(self, source: "Column") -> "Column":
+        """With what the file said of the column that this one was made from."""
+        return replace(self, alias=source.alias, label=source.label, codebook=source.codebook)
 
     def to_arrow(self) -> pa.Array:
         return self.arrow_values.take(self.codes)

@@ -1,4 +1,4 @@
-"""Write a table as CSV, xlsx or Parquet, and read those bytes back exactly."""
+"""Write a table as CSV, xlsx, Parquet, SPSS or Stata, and read those bytes back exactly."""
 
 import codecs
 import io
@@ -13,14 +13,17 @@ import xlsxwriter
 from python_calamine import CalamineWorkbook
 
 from privcore.errors import BadInput
+from privcore.tables.labelled_writing import write_labelled
+from privcore.tables.read.labelled import labelled_columns
 from privcore.tables.read.typed import parquet_columns
 from privcore.tables.table import BLANK, Column, Table
 from privcore.tables.values.cells import cell_text
+from privcore.tables.values.kinds import as_missing, header_of
 from privcore.tables.values.numbers import PLAIN_NUMBER
 from privcore.tables.words.headers import header_kind
 from privcore.tables.words.lexicon import Kind
 
-Format = Literal["csv", "xlsx", "parquet"]
+Format = Literal["csv", "xlsx", "parquet", "sav", "dta"]
 FORMATS: tuple[Format, ...] = get_args(Format)
 
 _FORMULA_STARTS = tuple("=+-@\t\r＝＋－＠")
@@ -33,7 +36,7 @@ _XLSX_CELL_LENGTH = 32_767
 def format_of(file_name: str) -> Format:
     extension = file_name.rpartition(".")[2].lower()
     if extension not in FORMATS:
-        raise BadInput(f'"{file_name}" must end in .csv, .xlsx or .parquet.')
+        raise BadInput(f'"{file_name}" must end in .csv, .xlsx, .parquet, .sav or .dta.')
     return extension
 
 
@@ -48,6 +51,13 @@ def as_stored(text: str) -> str:
     return cell_text(float(text)) if PLAIN_NUMBER.fullmatch(text) else text
 
 
+def spellings(column: Column) -> dict[str, str]:
+    """A column's values, by each text that they may have when a file is read back."""
+    labels = {coded.label: v for v, coded in (column.codebook or {}).items() if coded.label}
+    spells = (as_missing, inert, as_stored, str)
+    return labels | {spell(value): value for spell in spells for value in column.values}
+
+
 def check_row_count(rows: int, file_format: Format) -> None:
     if file_format == "xlsx" and rows > _XLSX_ROWS:
         raise BadInput(f"A sheet holds at most {_XLSX_ROWS:,} rows. Choose CSV or Parquet.")
@@ -55,11 +65,15 @@ def check_row_count(rows: int, file_format: Format) -> None:
 
 def write_table(table: Table, file_format: Format) -> bytes:
     check_row_count(len(table), file_format)
+    if file_format == "sav" or file_format == "dta":
+        return write_labelled(table, file_format)
     return {"csv": _csv, "xlsx": _xlsx, "parquet": _parquet}[file_format](table)
 
 
 def read_written(data: bytes, file_format: Format) -> list[Column]:
     """What a recipient sees: every row as written, with nothing tidied or detected."""
+    if file_format == "sav" or file_format == "dta":
+        return labelled_columns(data, file_format, "UTF-8")[0]
     if file_format == "parquet":
         return parquet_columns(data)
     if file_format == "xlsx":
@@ -99,7 +113,7 @@ def _csv(table: Table) -> bytes:
 
 def _numbers(column: Column) -> list[float | None] | None:
     """The distinct values as numbers, unless they are codes or would lose digits."""
-    if header_kind(column.name) is Kind.CODE or not any(column.values):
+    if header_kind(header_of(column)) is Kind.CODE or not any(column.values):
         return None
     for value in filter(None, column.values):
         if len(value) > 15 or not PLAIN_NUMBER.fullmatch(value):

@@ -10,7 +10,7 @@ import pytest
 from privcore import BadInput, Refused, anonymize, apply_recipe, audit, read_table
 from tests.tables_for_tests import HOSTILE, SCHOOL_REGISTER, SERVICE_RECORDS, frame
 
-FORMATS = ["csv", "xlsx", "parquet"]
+FORMATS = ["csv", "xlsx", "parquet", "sav", "dta"]
 
 
 @pytest.mark.parametrize("extension", FORMATS)

@@ -37,9 +37,11 @@ def is_large(path: str | os.PathLike[str]) -> bool:
         if not Path(path).is_file():
             return False
         with Path(path).open("rb") as file:
-            kind = file_format(file.read(8))
+            kind = file_format(file.read(64))
         packed = kind == "parquet" and pq.read_metadata(path).num_rows > _MOST_LOADED_ROWS
-        return packed or (kind != "workbook" and Path(path).stat().st_size > MAX_FILE_BYTES)
+        return packed or (
+            kind in ("text", "parquet") and Path(path).stat().st_size > MAX_FILE_BYTES
+        )
     return False
 
 
@@ -131,6 +133,10 @@ class LargeFile:
         """
         if format_of(out.name) == "xlsx":
             raise BadInput("A table this large does not fit a sheet. Choose .csv or .parquet.")
+        if format_of(out.name) in ("sav", "dta"):
+            raise BadInput(
+                "A streamed table cannot be written for SPSS or Stata. Choose .csv or .parquet."
+            )
         as_csv = format_of(out.name) == "csv"
         alone = len(rewrite.columns) == 1
         spell = (lambda column: csv_fields(column, alone=alone)) if as_csv else _as_it_is

@@ -46,6 +46,8 @@ class RowStream:
         self._is_text = file_format(head) == "text"
         if file_format(head) == "workbook" or WEB_START.match(head):
             raise BadInput("A workbook cannot be streamed. Save it as CSV.")
+        if file_format(head) in ("sav", "dta"):
+            raise BadInput("An SPSS or Stata file cannot be streamed. Export it as CSV.")
         refuse_other_formats(head)
         if self._is_text and not options.encoding:
             encoding = detect_encoding(head)

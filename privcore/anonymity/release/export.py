@@ -12,14 +12,7 @@ from privcore.anonymity.risk.frequency import Sensitive, count_rows, meaning
 from privcore.anonymity.risk.grouping import Groups, combine
 from privcore.errors import BadInput, Refused
 from privcore.tables.table import Column, Ints, Table, random_order
-from privcore.tables.writing import (
-    Format,
-    as_stored,
-    check_row_count,
-    inert,
-    read_written,
-    write_table,
-)
+from privcore.tables.writing import Format, check_row_count, read_written, spellings, write_table
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -76,10 +69,8 @@ def _unverified() -> Refused:
 
 def _as_meant(written: Column, meant: Column) -> Column:
     """Undo the file's own spelling, so that values can be matched with the input's."""
-    spellings = {spell(v): v for spell in (inert, as_stored, str) for v in meant.values}
-    return written.relabel(spellings.get(value, value) for value in written.values).renamed(
-        meant.name
-    )
+    values = spellings(meant)
+    return written.relabel(values.get(value, value) for value in written.values).renamed(meant.name)
 
 
 def _recount(generalized: GeneralizedTable, columns: list[Column], rows: Ints) -> Classes:

@@ -11,7 +11,7 @@ from privcore.anonymity.risk.grouping import Groups, combine
 from privcore.tables.people import person_codes
 from privcore.tables.roles.assignment import Roles
 from privcore.tables.table import BLANK, Column, Ints, Table
-from privcore.tables.values.kinds import is_ordered, says_nothing
+from privcore.tables.values.kinds import is_ordered, says_nothing, without_code
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,7 +117,7 @@ def meaning(value: str, ordered: bool) -> Decimal | str | None:
         if says_nothing(value)
         else Decimal(value)
         if ordered
-        else " ".join(value.casefold().split())
+        else " ".join(without_code(value).casefold().split())
     )
 
 

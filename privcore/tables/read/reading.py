@@ -13,7 +13,9 @@ from privcore.formatting import listed
 from privcore.tables.read.delimited import detect_separator, read_grid
 from privcore.tables.read.grid import UNCALCULATED
 from privcore.tables.read.header import name_columns
+from privcore.tables.read.labelled import labelled_columns
 from privcore.tables.read.layout import Layout, no_rows
+from privcore.tables.read.readstat import package_of
 from privcore.tables.read.spelling import Respelling, respell
 from privcore.tables.read.typed import PARQUET_MARK, frame_columns, parquet_columns
 from privcore.tables.read.web import WEB_START, read_web_table
@@ -54,6 +56,8 @@ def file_format(data: bytes) -> str:
     """By content, since many an "xls" is really text."""
     if data.startswith((ZIP_MARK, XLS_MARK)):
         return "workbook"
+    if package := package_of(data):
+        return package
     # A Parquet file goes on in binary; a CSV could start with a column named PAR1.
     return "parquet" if data.startswith(PARQUET_MARK) and data[4:5] not in b",;\t|" else "text"
 
@@ -63,6 +67,10 @@ def read_bytes(data: bytes, options: ReadOptions | None = None) -> Reading:
     check_file_size(len(data))
     notes: list[str] = []
     sheets: tuple[str, ...] = ()
+    if package := package_of(data):
+        variables, notes, encoding = labelled_columns(data, package, options.encoding)
+        options = replace(options, encoding=encoding)
+        return Reading(respelled(tidy_columns(variables, notes), notes, options)[0], options)
     match file_format(data):
         case "parquet":
             return Reading(typed_table(parquet_columns(data), options), options)

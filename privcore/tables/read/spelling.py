@@ -10,6 +10,7 @@ import numpy as np
 from privcore.formatting import listed
 from privcore.tables.table import Column
 from privcore.tables.values.dates import Date, DateOrder, from_serial, order_shown_by, parse_date
+from privcore.tables.values.kinds import header_of
 from privcore.tables.values.numbers import DecimalMark, marks_shown_by, respell_number
 from privcore.tables.words.headers import header_kind
 from privcore.tables.words.lexicon import Kind
@@ -58,7 +59,7 @@ def respell(
 
 
 def _holds_dates(column: Column) -> bool:
-    if header_kind(column.name) is Kind.DATE:
+    if header_kind(header_of(column)) is Kind.DATE:
         return column.mostly(lambda v: parse_date(v, expected=True) or from_serial(v), 0.5)
     return column.mostly(parse_date, 0.3) and column.mostly(lambda v: parse_date(v, expected=True))
 

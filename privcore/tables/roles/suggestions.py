@@ -1,16 +1,19 @@
 """Suggest each column's role, with the reason. What is not understood is withheld."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from privcore.formatting import listed
 from privcore.tables.roles import scan
 from privcore.tables.roles.identifiers import as_identifier
+from privcore.tables.roles.labels import more_cautious, under_each_header
 from privcore.tables.roles.meaning import FREE_TEXT, by_meaning
 from privcore.tables.roles.profile import Profile
 from privcore.tables.roles.repeats import find_people, find_split_names
 from privcore.tables.roles.suggestion import Ground, Suggestion, unclear
-from privcore.tables.table import Column, Storage, Table
+from privcore.tables.table import MISSING_MARK, Column, Storage, Table
+from privcore.tables.values.kinds import without_missing_mark
 from privcore.tables.words.headers import header_concept, header_ends_in, header_has, names_thing
 from privcore.tables.words.lexicon import Kind, Role, words
 from privcore.tables.words.names import is_usual_full_name, may_hold_name
@@ -24,10 +27,17 @@ _STORED = {
 
 def suggest(table: Table, whole: Mapping[str, Column] | None = None) -> dict[str, Suggestion]:
     """Where `table` is only the first rows, `whole` has each column's values from all of them."""
-    profiles = {c.name: Profile(whole[c.name] if whole else c) for c in table.columns}
-    found = {name: as_identifier(p) or by_meaning(p) for name, p in profiles.items()}
-    names = [profiles[n].column for n, s in found.items() if s.key == "name"]
-    found = {name: _scanned(profiles[name], s, names) for name, s in found.items()}
+    columns = {c.name: whole[c.name] if whole else c for c in table.columns}
+    first = {
+        name: [(p, as_identifier(p) or by_meaning(p)) for p in map(Profile, under_each_header(c))]
+        for name, c in columns.items()
+    }
+    names = [columns[n] for n, pairs in first.items() if any(s.key == "name" for _, s in pairs)]
+    profiles: dict[str, Profile] = {}
+    found: dict[str, Suggestion] = {}
+    for name, pairs in first.items():
+        scanned = [(p, _scanned(name, p, s, names)) for p, s in pairs]
+        profiles[name], found[name] = more_cautious(*scanned)
     if repeated := find_people(table, profiles, found):
         person, people = repeated
         if not found[person].identifies:
@@ -50,17 +60,21 @@ def repeating(suggestions: Mapping[str, Suggestion]) -> dict[str, int]:
     return {name: s.people for name, s in suggestions.items() if s.people}
 
 
-def _scanned(values: Profile, suggestion: Suggestion, names: Sequence[Column]) -> Suggestion:
+def _scanned(
+    name: str, values: Profile, suggestion: Suggestion, names: Sequence[Column]
+) -> Suggestion:
     """One phone number in a comment is enough to name someone, so every value is searched."""
     if suggestion.ground is Ground.PERSONAL:
         return suggestion
-    name = values.header
+    header = values.header
     # A brand that many rows share may bear a person's name.
-    rare_only = [*scan.DOUBTS, *[scan.NAMES] * names_thing(name)]
-    findings = scan.scan(values.column, _expected(values, suggestion), rare_only)
+    rare_only = [*scan.DOUBTS, *[scan.NAMES] * names_thing(header)]
+    # Without its mark, a missing value such as 99999999 is known for a placeholder.
+    unmarked = values.column.respelled(f"^{re.escape(MISSING_MARK)}", without_missing_mark)
+    findings = scan.scan(unmarked, _expected(values, suggestion), rare_only)
     doubts = [f for f in findings if f.what in scan.DOUBTS]
     held = [f for f in findings if f not in doubts]
-    worded = suggestion.reason == FREE_TEXT or header_has(name, words("text_words"))
+    worded = suggestion.reason == FREE_TEXT or header_has(header, words("text_words"))
     if worded and not any(finding.partial for finding in held):
         rows = sum(scan.rows_naming(values.column, source) for source in names)
         held += [scan.Finding("names from this table", rows, False)] * bool(rows)
@@ -77,7 +91,7 @@ def _scanned(values: Profile, suggestion: Suggestion, names: Sequence[Column]) -
         return suggestion
     if values.column.storage:
         suggestion = unclear(_STORED[values.column.storage])
-    elif is_usual_full_name(name) and not suggestion.concept:
+    elif is_usual_full_name(header) and not suggestion.concept:
         suggestion = unclear("Its header looks like a person's name.")
     elif doubts and not suggestion.ground:
         suggestion = unclear(f"It holds {listed(list(map(str, doubts)))}.")

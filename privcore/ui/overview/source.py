@@ -40,7 +40,8 @@ def choose_table() -> None:
     # A new key empties the uploader, which would otherwise name a file that is not on show.
     key = f"upload:{st.session_state.get('uploads', 0)}"
     upload.file_uploader(
-        "Upload a CSV, TSV, Excel or Parquet file. It stays in memory only, until you reload.",
+        "Upload a CSV, TSV, Excel, Parquet, SPSS or Stata file. It stays in memory only, until "
+        "you reload.",
         key=key,
         on_change=partial(_uploaded, key),
     )
@@ -191,10 +192,11 @@ def _reading_options(file: _Attempt, used: ReadOptions) -> None:
 
     kind = kind_of_file(file.data)
     with st.container(horizontal=True):
-        if kind == "text":
+        if kind in ("text", "sav", "dta"):
             choice("Encoding", "encoding", {name: name for name in ENCODINGS})
+        if kind == "text":
             choice("Separator", "separator", SEPARATORS)
-        if kind != "parquet":
+        if kind in ("text", "workbook"):
             st.number_input(
                 "Header row",
                 0,
