@@ -149,6 +149,12 @@ def test_labels_suggest_roles_and_kinds_and_the_cautious_one_wins(tmp_path):
     assert "Q8" not in declare(table, bounds={}, categories={}).columns
 
 
+def test_codes_that_read_as_their_labels_are_categories(tmp_path):
+    values = {"postcode": {100000: "北京", 200000: "上海"}}
+    path = write(tmp_path / "a.sav", {"postcode": [100000, 200000]}, values=values)
+    assert kind_of(read_table(path)["postcode"]) == "category"
+
+
 def test_a_missing_code_does_not_stretch_drafted_bounds(tmp_path):
     assert draft(read_table(survey(tmp_path / "a.sav"))["Q2"]).bounds == "20:70"
 

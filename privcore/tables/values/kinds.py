@@ -34,7 +34,8 @@ def kind_of(column: Column) -> Kind:
     header = header_of(column)
     concept = header_concept(header, weak=True)
     named = concept.kind if concept else None
-    if named is Kind.CODE:
+    # Codes that were read as their labels are codes no longer.
+    if named is Kind.CODE and not (column.codebook and column.mostly(column.codebook.get)):
         return Kind.CODE
     expected = named is Kind.DATE
     if column.mostly(lambda v: (d := parse_date(v, expected=expected)) and (d.month or len(v) > 5)):
