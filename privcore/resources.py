@@ -5,6 +5,7 @@ from pathlib import Path
 _PACKAGE = Path(__file__).resolve().parent
 
 APP_FOLDER = _PACKAGE / "_app" if (_PACKAGE / "_app").is_dir() else _PACKAGE.parent
+HIERARCHIES = APP_FOLDER / "data" / "hierarchies"
 LEXICONS = APP_FOLDER / "data" / "lexicons"
 POLICY_DATA = APP_FOLDER / "data" / "policy"
 SAMPLES = APP_FOLDER / "data" / "samples"

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 
+from privcore.anonymity.hierarchies.categories import category_levels, is_understood
 from privcore.anonymity.hierarchies.hierarchy import Hierarchy
 from privcore.anonymity.hierarchies.levels import (
     PERIODS,
@@ -21,10 +22,9 @@ from privcore.tables.table import Column
 from privcore.tables.values.dates import parse_date
 from privcore.tables.values.kinds import kind_of
 from privcore.tables.values.numbers import parse_number, parse_quantity, usual_unit
+from privcore.tables.words.headers import header_kind
 from privcore.tables.words.lexicon import Kind
 
-RARE = "Other (rare)"
-_RARE_SHARES = (0.01, 0.03, 0.1, 0.25)
 _AGE_WIDTHS = (5, 10, 20)
 _MOST_BANDS = 6
 _LONGEST_PREFIX = 20
@@ -32,7 +32,7 @@ _LONGEST_PREFIX = 20
 
 def build_hierarchy(column: Column, kind: Kind | None = None) -> Hierarchy:
     levels: Iterable[Level]
-    match kind or kind_of(column):
+    match kind or _kind(column):
         case Kind.AGE:
             levels = _bands(column, map(Decimal, _AGE_WIDTHS))
         case Kind.NUMBER:
@@ -46,8 +46,15 @@ def build_hierarchy(column: Column, kind: Kind | None = None) -> Hierarchy:
             known = max((len(value.rpartition(".")[2]) for value in column.sample()), default=0)
             levels = [MapCell(places) for places in range(min(known - 1, 3), -1, -1)]
         case Kind.CATEGORY:
-            levels = _rare_merged(column)
+            levels = category_levels(column)
     return Hierarchy(column, (Exact(), *levels, Hidden()))
+
+
+def _kind(column: Column) -> Kind:
+    """Values such as "18 to 24" and "Year 7" look like numbers or codes, but are categories."""
+    kind = kind_of(column)
+    doubtful = kind in (Kind.AGE, Kind.NUMBER, Kind.CODE) and header_kind(column.name) != Kind.CODE
+    return Kind.CATEGORY if doubtful and is_understood(column) else kind
 
 
 def grouped_hierarchy(column: Column, groups: Mapping[str, str]) -> Hierarchy:
@@ -125,17 +132,3 @@ def _periods(column: Column) -> list[Period]:
     if any(date.day for date in dates) and sum(bool(date.month) for date in dates) > len(dates) / 2:
         periods.append(Period("month"))
     return [*periods, Period("year"), Period("decade")]
-
-
-def _rare_merged(column: Column) -> list[Grouping]:
-    shares = dict(zip(column.values, (column.counts / column.counts.sum()).tolist(), strict=True))
-    levels = []
-    merged = 1  # One rare value under another name is as rare as before.
-    for limit in _RARE_SHARES:
-        # The label itself comes back when a release is read again.
-        rare = {value for value, share in shares.items() if share < limit or value == RARE}
-        if merged < len(rare) < len(shares):
-            labels = {value: RARE if value in rare else value for value in shares}
-            levels.append(Grouping(f"merge those under {limit:.0%}", labels))
-            merged = len(rare)
-    return levels
