@@ -39,7 +39,7 @@ def default_levels(name, *values):
             ("birth year", "1987", "1950", "1999"),
             ["1987", "1985–1989", "1980–1989", "1980–1999", "*"],
         ),
-        (("job", "judge", "vet", *["clerk"] * 30), ["judge", "Other (rare)", "*"]),
+        (("job", "judge", "vet", *["clerk"] * 30), ["judge", "Professionals", "*"]),
         (("sex", "F", "M"), ["F", "*"]),
     ],
 )

@@ -1,4 +1,4 @@
-"""Levels for a column of categories: runs of a scale, groups of a tree, or else pools of the rare."""
+"""Levels for a category: runs of a scale, groups of a tree, or else pools of rare values."""
 
 from bisect import bisect_left
 from collections import defaultdict
@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from itertools import accumulate, pairwise
 from typing import TypeAlias, TypeVar
 
-from privcore.anonymity.hierarchies.language import Language, language_of
+from privcore.anonymity.hierarchies.language import Language, commonest, language_of
 from privcore.anonymity.hierarchies.levels import Grouping
 from privcore.anonymity.hierarchies.matching import Fit, best_fit, shared_path
 from privcore.anonymity.hierarchies.rarity import RARE_SHARES, rarity_levels, shares_of
@@ -14,6 +14,7 @@ from privcore.anonymity.hierarchies.scales import Scale, find_scale
 from privcore.formatting import counted
 from privcore.tables.table import Column
 from privcore.tables.values.kinds import says_nothing
+from privcore.tables.values.numbers import PLAIN_NUMBER
 
 Member = TypeVar("Member")
 Key = TypeVar("Key", bound=Hashable)
@@ -22,6 +23,7 @@ Shares: TypeAlias = Mapping[str, float]
 
 _MOST_LEVELS = 4  # The search visits every combination of levels.
 _SMALL_GROUPS = (0.01, 0.03, 0.1)
+_MOSTLY = 0.8
 _FEW_SILENT = 0.03
 _SMALL_SUBGROUPS = (0.01, 0.05)
 
@@ -50,10 +52,12 @@ def category_levels(column: Column) -> list[Grouping]:
 
 
 def is_understood(column: Column) -> bool:
-    """Whether a column holds ranges, or values that a data file knows."""
+    """Whether a column holds ranges, or mostly values that a data file knows."""
+    if all(map(PLAIN_NUMBER.fullmatch, commonest(column))):
+        return False
     language = language_of(column)
     fit = best_fit(column, language)
-    return bool(find_scale(column, language, fit) or (fit and not fit.definition.steps))
+    return bool((fit and fit.share >= _MOSTLY) or find_scale(column, language, None))
 
 
 def _coarsening(levels: Sequence[Groups], values: int) -> list[Groups]:
@@ -93,6 +97,9 @@ def _scale_groups(scale: Scale, shares: Shares) -> Iterator[Groups]:
         starts = starts[:1] or [[0, size]]
         for _ in range(_MOST_LEVELS if len(starts[0]) == 2 else 1):
             starts.insert(0, _halved(starts[0], before, len(starts)))
+    if len(starts[-1]) > 3:
+        middle = min(starts[-1][1:-1], key=lambda n: abs(before[n] - before[-1] / 2))
+        starts.append([0, middle, size])
     for edges in [range(size + 1), *starts]:
         yield [
             (scale.label(first, end - 1), [v for step in scale.steps[first:end] for v in step])
@@ -167,7 +174,7 @@ class _Rest:
         small = {label: sum(shares[v] for v in values) < limit for label, values in groups}
         more = [value for label, values in groups if small[label] for value in values]
         kept = [group for group in groups if not small[group[0]]]
-        return kept + self.all_pooled(more, max(limit, _FEW_SILENT)) if kept else []
+        return kept + self.all_pooled(more, max(limit, _FEW_SILENT)) if kept and more else []
 
 
 def _filled(groups: Groups) -> Groups:

@@ -13,7 +13,7 @@ from privcore.resources import HIERARCHIES
 
 Path: TypeAlias = tuple[str, ...]  # A group of a tree, under its broader groups.
 
-NEEDS_HEADER, WEAK, DECISIVE, NEEDS_COMPANY = MARKS = ("?", "~", "!", "&")
+NEEDS_HEADER, WEAK, DECISIVE, RANGE_END = MARKS = ("?", "~", "!", "&")
 
 _PLURAL = re.compile(r"s\b(?<=[a-z]{2}[a-rt-z]s)")
 _IRREGULAR = re.compile(r"(?:ies(?<=[a-z]{2}ies)|es(?<=(?:ch|sh|ss)es))\b")
@@ -54,6 +54,8 @@ class Definition:
 
 
 def singular(text: str) -> str:
+    if "s" not in text:
+        return text
     text = _IRREGULAR.sub(lambda ending: "y" * (ending[0] == "ies"), text)
     return _PLURAL.sub("", text)
 

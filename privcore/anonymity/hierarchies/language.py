@@ -15,18 +15,15 @@ from privcore.tables.table import Column
 from privcore.tables.values.kinds import says_nothing
 from privcore.tables.words.vocabulary import HAN, fold, has_han
 
-_SAMPLE = 200
+SAMPLE = 200  # So many values decide what a column holds.
 _LATIN_WORD = re.compile("[a-z]{2}")  # Codes such as VIP or 5k belong to no language.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Language:
     name: str
     file: Mapping[str, Any]  # english.toml explains the keys.
     traditional: bool = False
-
-    def __hash__(self) -> int:
-        return hash(self.name)
 
     def words(self, name: str) -> list[str]:
         return split_list(self.file["words"][name])
@@ -46,6 +43,10 @@ class Language:
     def is_other(self, value: str) -> bool:
         """Whether a value is an answer such as "Other (please specify)"."""
         return bool(re.fullmatch(self.file["other"], value))
+
+    def admits_others(self, value: str) -> bool:
+        """Whether a value, such as "Asian/Other", also stands for what it does not name."""
+        return bool(re.search(self.file["or_other"], value))
 
 
 def split_list(text: str) -> list[str]:
@@ -68,7 +69,7 @@ def language(name: str) -> Language:
 
 def commonest(column: Column) -> dict[str, int]:
     """The rows of the commonest values that say something, commonest first."""
-    order = np.argsort(-column.counts, kind="stable")[:_SAMPLE]
+    order = np.argsort(-column.counts, kind="stable")[:SAMPLE]
     pairs = zip(order.tolist(), column.counts[order].tolist(), strict=True)
     return {column.values[n]: rows for n, rows in pairs if not says_nothing(column.values[n])}
 

@@ -1,14 +1,15 @@
 """Find the scale or tree that fits a column, and what each value means in it."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from privcore.anonymity.hierarchies.definitions import (
     DECISIVE,
-    NEEDS_COMPANY,
     NEEDS_HEADER,
+    RANGE_END,
     WEAK,
     Definition,
     Path,
@@ -22,14 +23,18 @@ from privcore.anonymity.hierarchies.phrases import Phrase, phrase_of
 from privcore.tables.table import Column
 from privcore.tables.values.kinds import says_nothing
 from privcore.tables.words.headers import header_has
-from privcore.tables.words.vocabulary import has_han
+from privcore.tables.words.vocabulary import HAN, has_han
 
 # The share of rows that must be recognized, with the header's support and without it.
 _ENOUGH = {True: 0.5, False: 0.8}
 _ENOUGH_VALUES = 0.6  # Without it, so that white and black among colours are no race.
 _HEADER_BONUS = 0.25
 _BOUNDS = ("below", "up_to", "or_so_below", "above", "at_least", "or_so_above")
-_NUMBERING = re.compile(r"^(?:[0-9]{1,2}|[A-Za-z])\s*[-.)=:_、．）]\s*(?![0-9])|^0[0-9]\s*")
+_NUMBERING = re.compile(
+    rf"^(?:[0-9]{{1,2}}|[A-Za-z])\s*[-.)=:_、．）]\s*+(?![0-9])"
+    rf"|^0[0-9]\s*|^[0-9][0-9 ]\s*(?=[{HAN}])"
+)
+_JOINING = ("conjunctions", "prepositions")
 _REMARK = re.compile(r"[(（\[].*?[)）\]]|[:：].*")
 _FILLER, _UNKNOWN = Term("fillers"), Term("unknown")
 
@@ -52,36 +57,39 @@ def telling_values(column: Column, language: Language) -> dict[str, int]:
 
 
 def best_fit(column: Column, language: Language) -> Fit | None:
+    """The file that recognizes most rows, if any recognizes enough."""
     rows = telling_values(column, language)
-    total = sum(rows.values())
     phrases = {value: phrase_of(value, language.name) for value in rows}
-    best: tuple[float, float, _Reader, dict[str, Any]] | None = None
+
+    def share(values: Iterable[str]) -> float:
+        return sum(map(rows.__getitem__, values)) / max(sum(rows.values()), 1)
+
+    best, best_score = None, 0.0
     for definition in definitions(language.name):
         lacks = definition.terms.keys().isdisjoint
         hopeful = [value for value, phrase in phrases.items() if not lacks(phrase.spans.values())]
-        most = sum(map(rows.__getitem__, hopeful)) / max(total, 1)
-        if most < _ENOUGH[True]:
+        if share(hopeful) < _ENOUGH[True]:
             continue
         supported = header_has(column.name, definition.headers)
-        if most < _ENOUGH[supported] or (best and most + _HEADER_BONUS * supported <= best[0]):
+        bonus = _HEADER_BONUS * supported
+        if share(hopeful) < _ENOUGH[supported] or share(hopeful) + bonus <= best_score:
             continue
         reader = _Reader(definition, language, supported)
         found = {v: meaning for v in hopeful if (meaning := reader.meaning(v, phrases[v]))}
-        share = sum(map(rows.__getitem__, found)) / total
-        score = share + _HEADER_BONUS * supported
         if (
-            share >= _ENOUGH[supported]
+            share(found) >= _ENOUGH[supported]
             and (supported or len(found) >= _ENOUGH_VALUES * len(rows))
             and len(set(found.values())) > 1
-            and (not best or score > best[0])
+            and not all(map(str.isdigit, found))  # Numbers are school grades only beside a "K".
+            and share(found) + bonus > best_score
         ):
-            best = (score, share, reader, found)
+            best, best_score = (reader, found), share(found) + bonus
     if not best:
         return None
-    _, share, reader, found = best
+    reader, found = best
     rest = (value for value in column.values if value not in rows and not says_nothing(value))
-    found |= {v: m for v in rest if (m := reader.meaning(v, phrase_of(v, language.name)))}
-    return Fit(reader.definition, share, found)
+    rarer = {v: m for v in rest if (m := reader.meaning(v, phrase_of(v, language.name)))}
+    return Fit(reader.definition, share(found), found | rarer)
 
 
 def shared_path(paths: Sequence[Path]) -> Path:
@@ -98,8 +106,11 @@ class _Reader:
     supported: bool  # Whether the header names the topic.
 
     def meaning(self, value: str, phrase: Phrase) -> Path | tuple[Stretch, ...] | None:
+        if self.language.admits_others(value):
+            return None
         read = self._stretches if self.definition.steps else self._path
-        if found := read(self._pieces(phrase)):
+        pieces = self._pieces(phrase)
+        if (found := read(pieces)) or any(term.mark == "reservations" for term, _ in pieces):
             return found
         plain = _NUMBERING.sub("", value)
         if self.definition.steps:  # In a tree, a remark can undo the rest: "Female (trans)".
@@ -136,6 +147,8 @@ class _Reader:
 
     def _counts(self, term: Term, *, whole: bool) -> bool:
         if term.mark == NEEDS_HEADER:
+            if self.definition.steps:
+                return self.supported or not whole  # It may yet stand beside a surer term.
             return self.supported and (whole or self.definition.match == "all")
         return self.supported or term.mark != WEAK
 
@@ -144,9 +157,10 @@ class _Reader:
         bounds = [term.mark for term, _ in pieces if term.mark in _BOUNDS]
         if len(bounds) > 1 or not _all_known(pieces, _BOUNDS):
             return None
-        if all(term.mark == NEEDS_COMPANY for term in terms):
-            return None
         stretches = tuple(term.meaning for term in terms)
+        unsure = (RANGE_END,) if self.supported else (RANGE_END, NEEDS_HEADER)
+        if all(term.mark in unsure for term in terms) or not _ends_are_joined(pieces):
+            return None
         return self._bounded(stretches, bounds[0]) if bounds else stretches
 
     def _bounded(self, stretches: Sequence[Stretch], bound: str) -> tuple[Stretch, ...] | None:
@@ -173,14 +187,20 @@ class _Reader:
         pieces = _affirmed(pieces)
         terms = [term for term, _ in pieces if term.mark == DECISIVE]
         if not terms:
-            terms = list(_heads(pieces)) if match == "head" else [t for t, _ in pieces if t.meaning]
+            terms = list(_heads(pieces) if match == "head" else _mentions(pieces))
             terms = [term for term in terms if term.mark != WEAK] or terms
         return shared_path([term.meaning for term in terms]) if terms else None
 
 
 def _all_known(pieces: Sequence[_Piece], roles: Sequence[str]) -> bool:
-    allowed = ("fillers", "conjunctions", "prepositions", *roles)
-    return all(term.meaning or term.mark in allowed for term, _ in pieces)
+    return all(term.meaning or term.mark in ("fillers", *_JOINING, *roles) for term, _ in pieces)
+
+
+def _ends_are_joined(pieces: Sequence[_Piece]) -> bool:
+    """Whether each bare number ends a range, as in "9 to 11th grade" and not in "2. College"."""
+    marks = ["", *(term.mark for term, _ in pieces), ""]
+    ends = (n for n, mark in enumerate(marks) if mark == RANGE_END)
+    return all(marks[n - 1] in _JOINING or marks[n + 1] in _JOINING for n in ends)
 
 
 def _affirmed(pieces: Sequence[_Piece]) -> list[_Piece]:
@@ -195,6 +215,14 @@ def _affirmed(pieces: Sequence[_Piece]) -> list[_Piece]:
             denied.add(term.meaning)
         previous = term.mark
     return [_Piece(_UNKNOWN, p.after_break) if p.term.meaning in denied else p for p in pieces]
+
+
+def _mentions(pieces: Sequence[_Piece]) -> Iterator[Term]:
+    """Every term, but a weak one that only describes an unknown word, as in "power tools"."""
+    for (term, _), following in pairwise([*pieces, _Piece(_UNKNOWN, after_break=True)]):
+        describes = following.term is _UNKNOWN and not following.after_break
+        if term.meaning and not (term.mark == WEAK and describes):
+            yield term
 
 
 def _heads(pieces: Sequence[_Piece]) -> Iterator[Term]:

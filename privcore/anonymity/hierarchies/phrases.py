@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from functools import cache, lru_cache
+from functools import cache
 from typing import NamedTuple
 
 from privcore.anonymity.hierarchies.definitions import definitions, singular
@@ -15,7 +15,7 @@ LONGEST_VALUE = 160
 _LONGEST_TERM = 9  # In words or Chinese characters. A longer one counts only as a whole value.
 _TOKEN = re.compile(rf"[{HAN}]|[a-z]+|[0-9]+|[<>]=?|[≤≥&]|[-+]$|[,;:/|、()\[\]]| - |[^\W_]")
 _PUNCTUATION = frozenset([*",;:/|、()[]", " - "])
-_SIGNS = {"&": "and", "+": "plus", "-": "minus"}
+_SIGNS = {"&": "and", "+": singular("plus"), "-": singular("minus")}
 _CAMEL_CASE = re.compile("(?<=[a-z]{2})(?=[A-Z][a-z])")
 
 
@@ -34,6 +34,8 @@ def phrase_of(value: str, language_name: str) -> Phrase:
             breaks.add(len(words))
         elif token.isdigit():  # Terms have no spaces, so "1-2" must not become 12.
             words += ["to", token] if words and words[-1].isdigit() else [token]
+        elif token in _SIGNS:
+            words.append(_SIGNS[token])
         elif language_name == "english":
             words += _spelled_out(token)
         else:
@@ -46,24 +48,23 @@ def phrase_of(value: str, language_name: str) -> Phrase:
     return Phrase(words, frozenset(breaks), spans)
 
 
-@lru_cache(maxsize=4096)
 def _spelled_out(token: str) -> Sequence[str]:
     """The word that a token abbreviates, by leaving out its end or its vowels."""
     if token in _abbreviations():
         return _abbreviations()[token]
     if len(token) < 4 or is_word(token):
-        return [_SIGNS.get(token, token)]
+        return [token]
     outlines, outline = _outlines(), _outline(token)
     near = outlines[bisect_left(outlines, (outline,)) : bisect_left(outlines, (outline + "~",))]
-    fitting = [word for _, word in near if _is_within(token, word)]
+    fitting = [word for _, word in near if _shortens(token, word)]
     if fitting and all(word.startswith(min(fitting, key=len)[:-2]) for word in fitting):
         return [max(fitting, key=_listed_words().__getitem__)]  # Academic, rather than academia.
     return [token]
 
 
-def _is_within(letters: str, word: str) -> bool:
-    rest = iter(word)
-    return all(letter in rest for letter in letters)
+def _shortens(token: str, word: str) -> bool:
+    """Whether a token with a word's first consonants has vowels only where it copies the word."""
+    return word.startswith(token.rstrip("bcdfghjklmnpqrstvwxyz"))
 
 
 def _outline(word: str) -> str:

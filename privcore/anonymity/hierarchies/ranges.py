@@ -3,9 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache
+from typing import NamedTuple
 
 from privcore.anonymity.hierarchies.definitions import singular
 from privcore.anonymity.hierarchies.language import Language, capitalized, language, split_list
@@ -17,13 +18,13 @@ _LOWER_BOUNDS = ("above", "at_least", "or_so_above")
 _UPPER_BOUNDS = ("below", "up_to", "or_so_below")
 _MOST_SINGLE_NUMBERS = 12  # Ages up to "90+" are numbers, and get bands.
 _NUMBERING = re.compile(r"^(?:[a-z][.):、]\s*|[0-9]{1,2}(?:[.):]\s+|、))")
-_NAMED = re.compile(r"[^0-9(]+\(([^()]*[0-9][^()]*)\)")  # Young (18-24)
+_NAMED = re.compile(r"[^0-9(]+\(([^()]*[0-9][^()]*)\)|[^0-9:]+: ?(.+)")  # Young (18-24)
 _INTERVAL = re.compile(r"([\[(])([^()\[\]]+)([\])])([^0-9]*)")
+_MIRRORED = re.compile(r"([0-9][0-9,.]*) ?<(=?)")
 _WORDS = re.compile(r"[^\W0-9_]*(?:[ /.][^\W0-9_]*)*%?")
 
 
-@dataclass(frozen=True)
-class End:
+class End(NamedTuple):
     number: Decimal  # Multiplied out, so that ends can be compared.
     digits: str = ""
     multiplier: str = ""
@@ -31,12 +32,12 @@ class End:
     excluded: bool = False
 
 
-@dataclass(frozen=True)
-class Range:
+class Range(NamedTuple):
     low: End
     high: End
     prefix: str = ""
     currency: str = ""
+    text: str = ""
 
     @property
     def is_single(self) -> bool:
@@ -52,12 +53,14 @@ class _Notation:
     """How one language writes ranges."""
 
     number: re.Pattern[str]
-    numeral: re.Pattern[str]
+    spelling: re.Pattern[str]
     bound: re.Pattern[str]
     roles: Mapping[str, str]
     file: Mapping[str, Mapping[str, str]]
 
     def words_and_roles(self, text: str) -> tuple[str, set[str]]:
+        if (word := text.strip()) in self.roles or not word:
+            return "", {self.roles[word]} if word else set()
         roles = {self.roles[word] for word in self.bound.findall(text)}
         return " ".join(self.bound.sub(" ", text).split()).strip(". "), roles
 
@@ -65,7 +68,9 @@ class _Notation:
 def _any_of(words: Sequence[str]) -> str:
     longest_first = sorted(words, key=len, reverse=True)
     return "|".join(
-        "(?<![a-z])" * ("a" <= word[0] <= "z") + re.escape(word) + "(?![a-z])" * ("a" <= word[-1] <= "z")
+        "(?<![a-z])" * ("a" <= word[0] <= "z")
+        + re.escape(word)
+        + "(?![a-z])" * ("a" <= word[-1] <= "z")
         for word in longest_first
     )
 
@@ -84,7 +89,7 @@ def _notation(language_name: str) -> _Notation:
     )
     return _Notation(
         re.compile(number),
-        re.compile(_any_of(list(file["numerals"]))),
+        re.compile(_any_of(list(file["spellings"]))),
         re.compile(_any_of(list(roles))),
         roles,
         file,
@@ -96,8 +101,8 @@ def parse_range(value: str, words: Language) -> Range | None:
         return None
     notation = _notation(words.name)
     text = _NUMBERING.sub("", fold(value).replace("_", " "))
-    text = notation.numeral.sub(lambda word: notation.file["numerals"][word[0]], text)
-    text = named[1] if (named := _NAMED.fullmatch(text)) else text
+    text = notation.spelling.sub(lambda word: notation.file["spellings"][word[0]], text)
+    text = (named[1] or named[2]) if (named := _NAMED.fullmatch(text)) else text
     brackets = ""
     if interval := _INTERVAL.fullmatch(text):
         brackets, text = interval[1] + interval[3], interval[2] + interval[4]
@@ -105,8 +110,10 @@ def parse_range(value: str, words: Language) -> Range | None:
         text = text.replace("to  ", "to ")
     elif re.search(r"[1-9]\.[0-9]{3}(?![0-9])", text):
         return None  # In much of Europe, 1.500 is more than 900.
+    if mirrored := _MIRRORED.fullmatch(text):  # 55<= is short for 55 <= x.
+        text = ">" + mirrored[2] + mirrored[1]
     parts = notation.number.split(text)
-    if len(parts) not in (5, 9):
+    if len(parts) not in (5, 9) or re.search("[<>≤≥]", parts[-1]):
         return None
     gaps, roles = zip(*map(notation.words_and_roles, parts[::4]), strict=True)
     if not all(map(_WORDS.fullmatch, gaps)):
@@ -116,22 +123,22 @@ def parse_range(value: str, words: Language) -> Range | None:
         found = _open_range(_end(*ends[0], notation), roles[0] | roles[1])
     else:
         found = _closed_range(ends, roles, brackets, notation)
-    return found and Range(*found, gaps[0], parts[1] or parts[-4])
+    return Range(*found, gaps[0], parts[1] or parts[-4], value) if found else None
 
 
 def _end(digits: str, multiplier: str, unit: str, notation: _Notation) -> End:
     number = Decimal(digits.replace(",", ""))
     number *= Decimal(notation.file["multipliers"].get(multiplier.strip(), 1))
     number *= Decimal(notation.file["durations"].get(singular(unit), 1))
-    return End(number, digits, multiplier, unit)
+    return End(number, str(int(digits)) if digits.isdigit() else digits, multiplier, unit)
 
 
 def _open_range(end: End, roles: set[str]) -> tuple[End, End] | None:
     lower, upper = roles.intersection(_LOWER_BOUNDS), roles.intersection(_UPPER_BOUNDS)
     if lower and not upper:
-        return replace(end, excluded=lower == {"above"}), End(_ENDLESS)
+        return end._replace(excluded=lower == {"above"}), End(_ENDLESS)
     if upper and not lower:
-        return End(-_ENDLESS), replace(end, excluded=upper == {"below"})
+        return End(-_ENDLESS), end._replace(excluded=upper == {"below"})
     return None if roles - {"fillers"} else (end, end)
 
 
@@ -155,8 +162,8 @@ def _closed_range(
     if low.number >= high.number:
         return None
     return (
-        replace(low, excluded="above" in before or brackets == "(]"),
-        replace(high, excluded="below" in between or brackets == "[)"),
+        low._replace(excluded="above" in before or brackets == "(]"),
+        high._replace(excluded="below" in between or brackets == "[)"),
     )
 
 
@@ -165,25 +172,33 @@ def _unit_kind(unit: str, notation: _Notation) -> str:
     return "duration" if unit in notation.file["durations"] else unit
 
 
+def _form(parsed: Range, notation: _Notation) -> tuple[str, str, str]:
+    """What ranges must share to be compared. The m in "500 m" may be metres."""
+    end = parsed.high if parsed.high.digits else parsed.low
+    unit = end.unit or "m" * (end.multiplier.strip() == "m" and not parsed.currency)
+    return singular(parsed.prefix), parsed.currency, _unit_kind(unit, notation)
+
+
 def ranges_of(values: Sequence[str], words: Language) -> dict[str, Range]:
     """The values that are ranges of the same thing, or none if they are merely numbers."""
     notation = _notation(words.name)
     found = {value: parsed for value in values if (parsed := parse_range(value, words))}
-    forms = {
-        value: (singular(r.prefix), r.currency, _unit_kind(r.high.unit or r.low.unit, notation))
-        for value, r in found.items()
-    }
-    parts = (Counter(filter(None, part)) for part in zip(*forms.values(), strict=True))
-    usual = [max(counts, key=counts.__getitem__, default="") for counts in parts]
+    forms = {value: _form(parsed, notation) for value, parsed in found.items()}
+    parts = [Counter(part) for part in zip(*forms.values(), strict=True)]
+    usual = [max(filter(None, part), key=part.__getitem__, default="") for part in parts]
+    # Only a range may bring words that most values lack: "65+ years", but not "8a" or "not yet 18".
+    unusual = [part[""] > len(forms) / 2 for part in parts]
     found = {
         value: found[value]
         for value, form in forms.items()
-        if all(own in ("", shared) for own, shared in zip(form, usual, strict=True))
+        if all(
+            not own or (own == shared and not (odd and found[value].is_single))
+            for own, shared, odd in zip(form, usual, unusual, strict=True)
+        )
     }
     singles = sum(r.is_single for r in found.values())
-    if found and not set(usual).isdisjoint(split_list(words.file["ranges"]["ranks"])):
-        return _in_one_unit(found, notation)
-    if singles == len(found) or singles > max(_MOST_SINGLE_NUMBERS, len(found) / 2):
+    numbers = singles == len(found) or singles > max(_MOST_SINGLE_NUMBERS, len(found) / 2)
+    if numbers and set(usual).isdisjoint(split_list(words.file["ranges"]["ranks"])):
         return {}
     return _in_one_unit(found, notation)
 
@@ -198,10 +213,12 @@ def _in_one_unit(ranges: dict[str, Range], notation: _Notation) -> dict[str, Ran
     def filled(end: End) -> End:
         if end.unit or not end.digits:
             return end
-        return replace(_end(end.digits, end.multiplier, unit, notation), excluded=end.excluded)
+        return _end(end.digits, end.multiplier, unit, notation)._replace(excluded=end.excluded)
 
     return {
-        value: r if r.low.unit or r.high.unit else replace(r, low=filled(r.low), high=filled(r.high))
+        value: r
+        if r.low.unit or r.high.unit
+        else r._replace(low=filled(r.low), high=filled(r.high))
         for value, r in ranges.items()
     }
 
@@ -213,7 +230,7 @@ def join_overlapping(ranges: Mapping[str, Range]) -> list[tuple[Range, list[str]
         new = ranges[value]
         if joined and _overlap(old := joined[-1][0], new):
             high = max(old.high, new.high, key=lambda end: (end.number, not end.excluded))
-            joined[-1] = (replace(old, high=high), joined[-1][1])
+            joined[-1] = (old._replace(high=high), joined[-1][1])
             joined[-1][1].append(value)
         else:
             joined.append((new, [value]))
@@ -232,29 +249,37 @@ def range_label(first: Range, last: Range, words: Language, *, of_ages: bool) ->
     currency, prefix = first.currency or last.currency, first.prefix or last.prefix
     space = " " * (words.name == "english")
 
+    def as_typed(word: str) -> str:
+        text = f"{first.text} {last.text}"
+        start = text.lower().find(word)
+        return text[start : start + len(word)] if start >= 0 else words.written(word)
+
     def written(end: End, *, multiplier: bool = True, unit: bool = True) -> str:
         name = singular(end.unit) if end.digits == "1" else end.unit
-        name = space * (name != "%") + name if name and unit else ""
+        name = space * (name != "%") + as_typed(name) if name and unit else ""
         suffix = end.multiplier.upper() if len(end.multiplier) == 1 else end.multiplier
-        return words.written(currency + end.digits + suffix * multiplier + name)
+        return currency + end.digits + words.written(suffix * multiplier) + name
 
     if not (low.digits or high.digits):
         return words.say("any_amount")
     if not high.digits:
-        label = words.say("more_than" if low.excluded else "or_more", written(low))
+        bound = "more_than" if low.excluded else "or_older" if of_ages else "or_more"
+        label = words.say(bound, written(low))
     elif not low.digits or low.number == high.number:
-        bound = "less_than" if high.excluded else "or_less"
+        bound = "less_than" if high.excluded else "or_younger" if of_ages else "or_less"
         label = written(high) if low.digits else words.say(bound, written(high))
     else:
         same_unit = singular(low.unit) == singular(high.unit)
         if of_ages and high.excluded and same_unit and (high.digits + high.multiplier).isdigit():
             # An age is counted in completed years.
-            high = replace(high, digits=str(int(high.digits) - 1), excluded=False)
+            high = high._replace(digits=str(int(high.digits) - 1), excluded=False)
         shared = same_unit and low.multiplier == high.multiplier and not currency
         start, end = written(low, multiplier=not shared, unit=not same_unit), written(high)
         if low.excluded or high.excluded or low.number < 0:
             start = words.say("more_than", start) if low.excluded else start
-            label = words.say("from_to", start, words.say("less_than", end) if high.excluded else end)
+            label = words.say(
+                "from_to", start, words.say("less_than", end) if high.excluded else end
+            )
         else:
             label = f"{start}–{end}"
-    return capitalized(words.written(prefix) + space * bool(prefix) + label)
+    return capitalized(as_typed(prefix) + space * bool(prefix) + label)

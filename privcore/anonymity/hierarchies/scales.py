@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from privcore.anonymity.hierarchies.definitions import Definition, Stretch
-from privcore.anonymity.hierarchies.language import Language, capitalized, language_of
+from privcore.anonymity.hierarchies.language import SAMPLE, Language, capitalized, language_of
 from privcore.anonymity.hierarchies.matching import Fit, best_fit, telling_values
 from privcore.anonymity.hierarchies.phrases import phrase_of
-from privcore.anonymity.hierarchies.ranges import join_overlapping, range_label, ranges_of
+from privcore.anonymity.hierarchies.ranges import Range, join_overlapping, range_label, ranges_of
 from privcore.tables.table import Column
 from privcore.tables.words.headers import header_kind
 from privcore.tables.words.lexicon import Kind
 
-_ENOUGH_RANGES = 0.6  # The share of rows.
+_ENOUGH_RANGES = 0.6  # The share of rows, or of values.
 _MOST_NAMES = 3
 
 
@@ -44,15 +44,17 @@ def find_scale(column: Column, language: Language, fit: Fit | None) -> Scale | N
     """The scale of the file that fits, unless more of the rows hold ranges."""
     if not fit or fit.share < 1:
         rows = telling_values(column, language)
-        share = sum(rows[value] for value in ranges_of(list(rows), language))
-        share /= max(sum(rows.values()), 1)
-        if share >= _ENOUGH_RANGES and (not fit or share > fit.share):
-            return _range_scale(column, language)
+        ranges = ranges_of(list(rows), language)
+        share = sum(rows[value] for value in ranges) / max(sum(rows.values()), 1)
+        enough = share >= _ENOUGH_RANGES or len(ranges) > max(_ENOUGH_RANGES * len(rows), 2)
+        if enough and (not fit or share > fit.share):
+            if len(column.values) > SAMPLE:
+                ranges = ranges_of(column.values, language)
+            return _range_scale(column, ranges, language)
     return _listed_scale(fit, language) if fit and fit.definition.steps else None
 
 
-def _range_scale(column: Column, language: Language) -> Scale | None:
-    ranges = ranges_of(column.values, language)
+def _range_scale(column: Column, ranges: Mapping[str, Range], language: Language) -> Scale | None:
     steps = join_overlapping(ranges)
     # Codes such as 3-12 and 4-11 overlap much more than ranges do.
     if len(steps) < 2 or len(steps) <= len({r.order for r in ranges.values()}) / 2:
@@ -78,24 +80,21 @@ def _listed_scale(fit: Fit, language: Language) -> Scale | None:
     alike: dict[tuple[Stretch, ...], list[str]] = defaultdict(list)
     for value, stretches in fit.meanings.items():
         alike[stretches].append(value)
-    reach, place = _places(alike)
+    reach, place = _narrowed(alike)
+    ends = {meaning: _ends([place[stretch] for stretch in meaning]) for meaning in alike}
     steps: list[_Step] = []
-    for meaning in sorted(alike, key=place.__getitem__):
-        low, high = place[meaning]
+    for meaning in sorted(alike, key=lambda m: (ends[m], any(s.vague for s in m), m)):
+        low, high = ends[meaning]
         if not steps or low > steps[-1].high:
             steps.append(_Step(low, high, [], []))
-        step = steps[-1]
+        step, named = steps[-1], [reach[stretch] for stretch in meaning]
         step.high = max(step.high, high)
         step.values += alike[meaning]
         if definition.own_words:
-            spellings = {"".join(phrase_of(v, language.name).words): v for v in alike[meaning][::-1]}
-            step.named += [Stretch(*reach[meaning], value) for value in reversed(spellings.values())]
+            spellings = {"".join(phrase_of(v, language.name).words): v for v in alike[meaning]}
+            step.named += [Stretch(*_ends(named), value) for value in spellings.values()]
         else:
-            floor, ceiling = reach[meaning]
-            step.named += [
-                Stretch(max(s.low, floor), min(s.high, ceiling), language.written(s.name))
-                for s in meaning
-            ]
+            step.named += [s._replace(name=language.written(s.name)) for s in named]
     if len(steps) < 2:
         return None
     gaps = [(n, below.high, above.low) for n, (below, above) in enumerate(pairwise(steps), 1)]
@@ -107,28 +106,32 @@ def _listed_scale(fit: Fit, language: Language) -> Scale | None:
     return Scale([step.values for step in steps], definition.noun, names.label, cuts)
 
 
-def _places(
+def _ends(stretches: Sequence[Stretch]) -> tuple[int, int]:
+    return min(s.low for s in stretches), max(s.high for s in stretches)
+
+
+def _narrowed(
     meanings: Collection[tuple[Stretch, ...]],
-) -> tuple[Mapping[tuple[Stretch, ...], tuple[int, int]], ...]:
-    """The steps that each meaning may reach, and those at which it is placed.
+) -> tuple[Mapping[Stretch, Stretch], Mapping[Stretch, Stretch]]:
+    """The steps that each name may reach, and those at which it is placed.
 
     A vague name gives up the steps that the column names otherwise: beside "Bachelor's", "College"
     is less than that. Beside the equally vague "Graduate" it is placed lower, but may reach as far.
     """
-    ends = {m: (min(s.low for s in m), max(s.high for s in m)) for m in meanings}
-    vague = [meaning for meaning in meanings if any(stretch.vague for stretch in meaning)]
-    named = {n for m, (low, high) in ends.items() if m not in vague for n in range(low, high + 1)}
+    reach = {stretch: stretch for meaning in meanings for stretch in meaning}
+    vague = {stretch for stretch in reach if stretch.vague and stretch.low < stretch.high}
+    taken = {n for stretch in reach.keys() - vague for n in range(stretch.low, stretch.high + 1)}
 
-    def narrowed(low: int, high: int, taken: set[int]) -> tuple[int, int]:
-        free = [n for n in range(low, high + 1) if n not in taken]
-        return (free[0], free[-1]) if free else (low, high)
+    def narrowed(stretch: Stretch) -> Stretch:
+        free = [n for n in range(stretch.low, stretch.high + 1) if n not in taken]
+        return stretch._replace(low=free[0], high=free[-1]) if free else stretch
 
-    reach = ends | {meaning: narrowed(*ends[meaning], named) for meaning in vague}
-    placed: dict[tuple[int, int], tuple[int, int]] = {}
-    for low, high in sorted({reach[m] for m in vague}, key=lambda r: (r[1] - r[0], -r[0])):
-        placed[low, high] = narrowed(low, high, named)
-        named.update(range(low, high + 1))
-    return reach, reach | {meaning: placed[reach[meaning]] for meaning in vague}
+    reach |= {stretch: narrowed(stretch) for stretch in vague}
+    place = dict(reach)
+    for low, high in sorted({reach[s][:2] for s in vague}, key=lambda r: (r[1] - r[0], -r[0])):
+        place |= {s: narrowed(reach[s]) for s in vague if reach[s][:2] == (low, high)}
+        taken.update(range(low, high + 1))
+    return reach, place
 
 
 @dataclass(frozen=True)
@@ -146,13 +149,13 @@ class _Names:
         lowest = min(run[0].named, key=lambda stretch: (stretch.low, -stretch.high))
         highest = max(run[-1].named, key=lambda stretch: (stretch.high, -stretch.low))
         named = [stretch for step in run for stretch in step.named]
-        ends = (min(s.low for s in named), max(s.high for s in named))
+        ends = _ends(named)
         if first == last and (widest := {s.name: s for s in named if s[:2] == ends}):
             if len(widest) <= _MOST_NAMES:
                 return self.language.either(list(widest))
             return say("and_the_like", next(iter(widest)))
         customary = self._customary(first, last, *ends)
-        if customary and customary[:2] == ends:
+        if customary and customary.high - customary.low <= ends[1] - ends[0] + 1:  # A close fit.
             return self.language.written(customary.name)
         from_bottom, to_top = run[0].low == 0, run[-1].high == len(self.definition.steps) - 1
         if from_bottom != to_top and self.definition.runs:
@@ -168,6 +171,10 @@ class _Names:
     def _customary(self, first: int, last: int, low: int, high: int) -> Stretch | None:
         """The narrowest listed run that holds these steps, and no part of any other."""
         floor = self.steps[first - 1].high if first else -1
-        ceiling = self.steps[last + 1].low if last + 1 < len(self.steps) else high + 10**6
-        fitting = (r for r in self.definition.runs if floor < r.low <= low and high <= r.high < ceiling)
+        ceiling = (
+            self.steps[last + 1].low if last + 1 < len(self.steps) else len(self.definition.steps)
+        )
+        fitting = (
+            r for r in self.definition.runs if floor < r.low <= low and high <= r.high < ceiling
+        )
         return min(fitting, key=lambda run: run.high - run.low, default=None)
