@@ -84,8 +84,11 @@ def _grouping(
             taken.add(label)
             labels |= dict.fromkeys(values, label)
     others = sum(not recognized.issuperset(values) for _, values in groups)
-    name = f"{len(groups) - others:,} {noun}" if len(groups) - others > 1 else f"1 of the {noun}"
-    name += f" and {counted(others, 'other group')}" if others else ""
+    name = f"{len(groups) - others:,} {noun}"
+    if others:
+        name += f" and {counted(others, 'other group')}"
+    if len(groups) - others == 1:
+        name = "one main group and " + ("the rest" if others == 1 else f"{others:,} others")
     return Grouping(name, {value: labels[value] for value in column.values})
 
 

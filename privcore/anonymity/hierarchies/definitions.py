@@ -37,7 +37,6 @@ class Term(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Definition:
-    name: str
     noun: str
     headers: frozenset[str]
     match: str
@@ -45,8 +44,7 @@ class Definition:
     fillers: frozenset[str]
     text: str  # All of the terms as they are written.
 
-    rare: str = ""
-
+    rare: str = ""  # Of a tree. The rest are of a scale.
     steps: tuple[Stretch, ...] = ()
     runs: tuple[Stretch, ...] = ()
     cuts: tuple[tuple[int, ...], ...] = ()
@@ -74,7 +72,7 @@ def term_keys(text: str) -> Iterator[str]:
 def definitions(language_name: str) -> tuple[Definition, ...]:
     """Scales come first, so that they win a tie."""
     paths = sorted((HIERARCHIES / language_name).glob("*.toml"), key=lambda path: path.stem)
-    found = [_definition(path.stem, tomllib.loads(path.read_text("utf-8"))) for path in paths]
+    found = [_definition(tomllib.loads(path.read_text("utf-8"))) for path in paths]
     return tuple(sorted(found, key=lambda definition: not definition.steps))
 
 
@@ -91,7 +89,7 @@ def _headers() -> Mapping[str, frozenset[str]]:
     return {topic: frozenset(split_list(text.replace(" ", ""))) for topic, text in topics.items()}
 
 
-def _definition(name: str, file: Mapping[str, Any]) -> Definition:
+def _definition(file: Mapping[str, Any]) -> Definition:
     position = {step: n for n, step in enumerate(file.get("steps", ()))}
 
     def stretches(table: str) -> dict[Stretch, str]:
@@ -114,7 +112,6 @@ def _definition(name: str, file: Mapping[str, Any]) -> Definition:
             mark = key[0] if key[0] in MARKS else ""
             terms[key.removeprefix(mark)] = marked[mark]
     return Definition(
-        name,
         file["noun"],
         _headers()[file["topic"]],
         file.get("match", "all"),
