@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from decimal import Context, Decimal, localcontext
 from typing import Literal, TypeAlias
 
+from privcore.anonymity.hierarchies.places import Place
 from privcore.tables.values.dates import parse_date
 from privcore.tables.values.numbers import parse_quantity
 
@@ -115,4 +116,4 @@ class Grouping:
 
 
 # `label` gives None for a value that the level does not cover.
-Level: TypeAlias = Exact | Hidden | Band | MapCell | Prefix | Period | Grouping
+Level: TypeAlias = Exact | Hidden | Band | MapCell | Prefix | Period | Place | Grouping
