@@ -14,6 +14,11 @@ from streamlit.testing.v1 import AppTest
 import privcore
 from benchmarks.adult import QUASI, adult_folder, write_million
 from benchmarks.measure import cpu_seconds, group_by_seconds, peak_megabytes, report
+from privcore.anonymity.prepared import PreparedTable
+from privcore.anonymity.risk.protection import Protection
+from privcore.anonymity.search.global_recoding import search
+from privcore.anonymity.search.lattice import METRICS, Goal, Metric
+from privcore.api.sources import prepare
 from privcore.resources import APP_FOLDER
 
 SEARCHES: dict[str, dict[str, Any]] = {
@@ -21,6 +26,7 @@ SEARCHES: dict[str, dict[str, Any]] = {
     "global search, discernibility": {"suppress": 0.05, "metric": "discernibility"},
     "local recoding": {"method": "local"},
 }
+PREDICTING: dict[str, Any] = {"k": 5, "suppress": 0.05, "predict": "salary-class"}
 
 
 def engine(path: Path, hierarchies: Path, runs: int) -> None:
@@ -37,7 +43,23 @@ def engine(path: Path, hierarchies: Path, runs: int) -> None:
             f"{found.suppressed_rows:,} suppressed"
         )
         report(f"  {name}", f"{seconds / unit:.1f}  ({quality})")
+    for name, seconds in _searches_alone(table, hierarchies, runs).items():
+        report(f"  the search alone, {name}", f"{seconds / unit:.1f}")
+    seconds, _ = cpu_seconds(lambda: privcore.anonymize(table, **PREDICTING).utility, runs)
+    report("  with --predict: built hierarchies, search and scores", f"{seconds / unit:.1f}")
     report("  peak memory", f"{peak_megabytes():,.0f} MB")
+
+
+def _searches_alone(table: privcore.Table, hierarchies: Path, runs: int) -> dict[str, float]:
+    """Counting and searching, once roles and hierarchies are known."""
+    known, _ = prepare(table, {"hierarchies": hierarchies})
+
+    def work(metric: Metric) -> None:
+        counted = PreparedTable(table, known.roles, known.suggestions)
+        prepared = counted.with_hierarchies(known.chosen_hierarchies)
+        search(prepared, Protection(k=5, suppress=0.05), Goal(metric=metric))
+
+    return {metric: cpu_seconds(partial(work, metric), runs)[0] for metric in METRICS}
 
 
 def picker(path: Path) -> None:

@@ -4,7 +4,15 @@ import streamlit as st
 
 from privcore.present.anonymity_text import uniqueness
 from privcore.ui import visitor, widgets
-from privcore.ui.anonymity import attacks, download, finder, hierarchies, picker, trade_off
+from privcore.ui.anonymity import (
+    attacks,
+    download,
+    evidence,
+    finder,
+    hierarchies,
+    picker,
+    trade_off,
+)
 from privcore.ui.current_table import current_table_session
 from privcore.ui.overview import readout, source
 
@@ -23,6 +31,7 @@ if not session.prepared.roles.quasi:
 finder.find_best(session)
 picker.choose_levels(session)
 picker.before_and_after(session)
+evidence.show(session)
 trade_off.draw(session)
 
 st.header("Download", anchor=False)
@@ -36,8 +45,7 @@ widgets.lazy_tabs(
         "Riskiest rows": lambda: readout.riskiest(generalized),
         "Shared secrets": lambda: attacks.homogeneity(generalized),
         "What a neighbour knows": lambda: attacks.neighbour(session),
-        "What readers lose": lambda: readout.distributions(session),
         "Population risk": lambda: attacks.population(session),
-        "Your own groups": lambda: hierarchies.edit(session),
+        "Edit the groups": lambda: hierarchies.edit(session),
     },
 )

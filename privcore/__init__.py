@@ -3,6 +3,7 @@
 The names in `__all__` are the public interface; every module inside may change.
 """
 
+from privcore.anonymity.prediction.scores import Utility
 from privcore.api.audit import Audit
 from privcore.api.compliance import ColumnRuling, TableCheck, check_table
 from privcore.api.policies import (
@@ -48,6 +49,7 @@ __all__ = [
     "Table",
     "TableCheck",
     "TrainedClassifier",
+    "Utility",
     "Verdict",
     "Workspace",
     "analyze_policy",

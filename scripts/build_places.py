@@ -17,7 +17,7 @@ from xml.etree import ElementTree
 
 import opencc
 
-from privcore.anonymity.hierarchies.gazetteer import (
+from privcore.anonymity.hierarchies.places.gazetteer import (
     CODE,
     COLUMNS,
     FILE,
@@ -29,7 +29,7 @@ from privcore.anonymity.hierarchies.gazetteer import (
     Language,
     Rank,
 )
-from privcore.anonymity.hierarchies.place_names import name_key
+from privcore.anonymity.hierarchies.places.names import name_key
 from privcore.tables.words.vocabulary import HAN, fold, has_han
 from scripts.build_word_lists import source
 

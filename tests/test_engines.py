@@ -101,6 +101,13 @@ def test_equal_releases(source, rules, tmp_path):
         assert released(theirs, source, tmp_path / name) == released(ours, TABLE, tmp_path / name)
 
 
+def test_equal_pseudonyms_and_scores(source, tmp_path):
+    options = {"predict": "pet", "pseudonym": ["patient id"], "key": tmp_path / "key"}
+    theirs, ours = (anonymize(t, k=5, suppress=0.1, **ROLES, **options) for t in (source, TABLE))
+    assert vars(theirs.utility) == pytest.approx(vars(ours.utility))
+    assert released(theirs, source, tmp_path / "a.csv") == released(ours, TABLE, tmp_path / "b.csv")
+
+
 def test_a_recipe_gives_an_equal_release(source, tmp_path):
     first = anonymize(TABLE, k=5, suppress=0.1, **ROLES)
     first.save_recipe(tmp_path / "recipe.json")

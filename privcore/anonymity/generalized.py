@@ -6,6 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
+from privcore.anonymity.hierarchies.levels import Hidden
+from privcore.anonymity.hierarchies.places.levels import Place
 from privcore.anonymity.prepared import Levels, PreparedTable
 from privcore.anonymity.risk.audit import RiskMeasures
 from privcore.anonymity.risk.classes import Classes
@@ -93,10 +95,21 @@ class GeneralizedTable:
     @cached_property
     def audit(self) -> RiskMeasures:
         unique = self.prepared.unique_rows(self.classes, self.kept)
+        audit = self.prepared.audit(self.classes, self.protection.k, self.kept)
+        exact = [
+            f"{name} is not coarsened to a place, and a street address names a household"
+            for name in self.prepared.roles.quasi
+            if self.prepared.suggestions[name].is_address and not self._is_placed(name)
+        ]
         return replace(
-            self.prepared.audit(self.classes, self.protection.k, self.kept),
+            audit,
+            doubts=(*exact, *audit.doubts),
             unique_rows_all_columns=self.counted_unique if unique is None else unique,
         )
+
+    def _is_placed(self, name: str) -> bool:
+        levels, used = self.prepared.hierarchy(name).levels, np.unique(self.levels.get(name, 0))
+        return all(isinstance(levels[level], Place | Hidden) for level in used)
 
     @cached_property
     def loss(self) -> float:
@@ -118,14 +131,16 @@ class GeneralizedTable:
         return int((rows * rows).sum()) + self.prepared.rows * self.suppressed_rows
 
     def shown(self, rows: Ints) -> Table:
-        """Some rows as they would be released: generalized, and without identifiers."""
-        cells = self.prepared.cell_of_row.ids[rows]
-        return Table(
-            tuple(
-                self.labels[c.name].take(cells).described_as(c)
-                if c.name in self.labels
-                else c.take(rows)
-                for c in self.prepared.table.columns
-                if c.name not in self.prepared.roles.identifiers
-            )
-        )
+        """Some rows as they would be released: generalized, with identifiers coded or dropped."""
+        roles, cells = self.prepared.roles, self.prepared.cell_of_row.ids[rows]
+
+        def released(column: Column) -> Column:
+            if column.name in self.labels:
+                return self.labels[column.name].take(cells).described_as(column)
+            if column.name not in roles.pseudonyms:
+                return column.take(rows)
+            assert roles.key is not None
+            return roles.key.coded(column.take(rows))
+
+        columns = self.prepared.table.columns
+        return Table(tuple(released(c) for c in columns if c.name not in roles.dropped))

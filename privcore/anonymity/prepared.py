@@ -1,6 +1,7 @@
 """A table with its roles and hierarchies: the one source for the screen and for the release."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping
+from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
@@ -8,22 +9,24 @@ from typing import TypeAlias
 
 import numpy as np
 
+from privcore.anonymity import cautions
 from privcore.anonymity.hierarchies.default_hierarchies import build_hierarchy
 from privcore.anonymity.hierarchies.hierarchy import Hierarchy
+from privcore.anonymity.prediction.drawn_hierarchies import drawn_hierarchies
+from privcore.anonymity.prediction.effects import Effects, column_effects
+from privcore.anonymity.prediction.outcomes import Outcomes
 from privcore.anonymity.risk.audit import DEFAULT_K, RiskMeasures, measure
 from privcore.anonymity.risk.classes import Classes
 from privcore.anonymity.risk.frequency import count_rows
 from privcore.anonymity.risk.grouping import Groups, combine
-from privcore.formatting import counted, listed
+from privcore.errors import BadInput
+from privcore.tables.people import normalized_id
 from privcore.tables.roles.assignment import (
     Roles,
-    kept_identifiers,
-    role_warnings,
 )
-from privcore.tables.roles.suggestion import Ground, Suggestion
+from privcore.tables.roles.suggestion import Suggestion
 from privcore.tables.roles.suggestions import repeating
 from privcore.tables.table import BLANK, Column, Floats, Ints, Mask, Table
-from privcore.tables.words.lexicon import Role
 
 # Each quasi-identifier's level: one for the column, or under local recoding one for each cell
 # of the frequency table. A column that is not named stays exact.
@@ -40,41 +43,90 @@ class PreparedTable:
         self.suggestions = suggestions
         self.frequency, self.cell_of_row = count_rows(table, roles)
         self.rows = self.frequency.rows
-        self._hierarchies: dict[str, Hierarchy] = {}
+        self.chosen_hierarchies: dict[str, Hierarchy] = {}  # By the user, or by a recipe.
+        self._built: dict[str, Hierarchy] = {}
 
     def with_hierarchies(self, hierarchies: Mapping[str, Hierarchy]) -> "PreparedTable":
         """The same counts under other hierarchies."""
-        other = copy(self)
-        other._hierarchies = self._hierarchies | dict(hierarchies)
+        other = self._copy("effects", "_drawn") if hierarchies else self._copy()
+        other.chosen_hierarchies = self.chosen_hierarchies | dict(hierarchies)
         return other
 
     def with_roles(self, roles: Roles) -> "PreparedTable":
-        if (roles.by_column, roles.person) != (self.roles.by_column, self.roles.person):
+        if not self.counts_alike(roles):
             return self._counted_anew(roles)
-        other = copy(self)
+        other = self._copy("_unchecked", "repeats", "doubts", "warnings")
         other.roles = roles
         return other
 
-    def _counted_anew(self, roles: Roles) -> "PreparedTable":
-        return PreparedTable(self.table, roles, self.suggestions).with_hierarchies(
-            self._hierarchies
+    def counts_alike(self, roles: Roles) -> bool:
+        """Whether the cells, and the levels that they can have, are the same under other roles."""
+        own = self.roles
+        return (roles.by_column, roles.person, roles.predicted) == (
+            own.by_column,
+            own.person,
+            own.predicted,
         )
+
+    def _copy(self, *outdated: str) -> "PreparedTable":
+        other = copy(self)
+        for name in outdated:
+            vars(other).pop(name, None)
+        return other
+
+    def _counted_anew(self, roles: Roles) -> "PreparedTable":
+        other = PreparedTable(self.table, roles, self.suggestions)
+        other.chosen_hierarchies, other._built = self.chosen_hierarchies, self._built
+        return other
 
     def values(self, name: str) -> Column:
         """A column's distinct values and their counts, over all rows."""
         return self.table[name]
 
     def hierarchy(self, name: str) -> Hierarchy:
-        if name not in self._hierarchies:
-            self._hierarchies[name] = build_hierarchy(self.table[name])
-        return self._hierarchies[name]
+        return self._drawn.get(name) or self.usual_hierarchy(name)
 
-    def labelled(self, name: str, level: int | Ints) -> Column:
+    def usual_hierarchy(self, name: str) -> Hierarchy:
+        """The one that the column has when nothing is to be predicted."""
+        if name not in self.chosen_hierarchies and name not in self._built:
+            address = self.suggestions[name].is_address
+            self._built[name] = build_hierarchy(self.table[name], address=address)
+        return self.chosen_hierarchies.get(name) or self._built[name]
+
+    @cached_property
+    def outcomes(self) -> Outcomes:
+        assert self.roles.predicted is not None
+        return Outcomes.of(
+            self.table, self.roles.predicted, self.roles.person, self.frequency, self.cell_of_row
+        )
+
+    @property
+    def can_predict(self) -> bool:
+        with suppress(BadInput):
+            return self.roles.predicted is not None and bool(self.outcomes)
+        return False
+
+    @cached_property
+    def effects(self) -> Mapping[str, Effects]:
+        if self.roles.predicted is None:
+            return {}
+        usual = {name: self.usual_hierarchy(name) for name in self.roles.predictors}
+        return column_effects(self.frequency, usual, self.outcomes)
+
+    @cached_property
+    def _drawn(self) -> Mapping[str, Hierarchy]:
+        free = (name for name in self.effects if name not in self.chosen_hierarchies)
+        return drawn_hierarchies({name: self.usual_hierarchy(name) for name in free}, self.effects)
+
+    def labelled(self, name: str, level: int | Ints, hierarchy: Hierarchy | None = None) -> Column:
         """A quasi-identifier's label in each cell of the frequency table."""
         column = self.frequency.quasi[name]
+        if not isinstance(level, np.ndarray) and not level:
+            return column
+        hierarchy = hierarchy or self.hierarchy(name)
         if not isinstance(level, np.ndarray):
-            return self.hierarchy(name).apply(level, column) if level else column
-        recodings = self.hierarchy(name).recodings
+            return hierarchy.apply(level, column)
+        recodings = hierarchy.recodings
         starts = np.cumsum([0, *(len(recoding.labels) for recoding in recodings)])
         codes = starts[level] + np.stack([r.codes for r in recodings])[level, column.codes]
         labels = tuple(label for recoding in recodings for label in recoding.labels)
@@ -100,6 +152,7 @@ class PreparedTable:
             person=self.roles.person,
             roles_confirmed=self.roles.confirmed,
             withheld=dict(self.roles.withheld),
+            pseudonyms=self.roles.pseudonyms,
             warnings=self.warnings,
             doubts=self.doubts,
         )
@@ -126,7 +179,13 @@ class PreparedTable:
     @cached_property
     def _unchecked(self) -> Groups:
         """The rows, grouped by the columns that are released as they are."""
-        parts = [Groups.of(self.table[name]) for name in self.roles.as_is]
+        columns = (self.table[name] for name in self.roles.as_is)
+        parts = [
+            Groups.of(
+                c.relabel(map(normalized_id, c.values)) if c.name in self.roles.pseudonyms else c
+            )
+            for c in columns
+        ]
         return parts[0] if len(parts) == 1 else combine(parts, len(self.table))
 
     @cached_property
@@ -134,59 +193,22 @@ class PreparedTable:
         """Columns by which rows seem to repeat people, likeliest first, with their counts."""
         people = repeating(self.suggestions)
         for name in self.roles.identifiers:  # The user may know an identifier for one.
-            if not (self.suggestions[name].concept or self.suggestions[name].ground):
-                counts = self.values(name).counts[[v != BLANK for v in self.values(name).values]]
-                people |= {name: len(counts)} if counts.sum() > len(counts) else {}
+            unknown = not (self.suggestions[name].concept or self.suggestions[name].ground)
+            if (unknown or name in self.roles.pseudonyms) and (ids := self.distinct_ids(name)):
+                people.setdefault(name, ids)
         return people
+
+    def distinct_ids(self, name: str) -> int:
+        """How many IDs a column has, if any of them repeats; otherwise 0."""
+        column = self.values(name)
+        ids = list(map(normalized_id, column.values))
+        distinct = len(set(ids) - {BLANK})
+        return distinct if column.counts[list(map(bool, ids))].sum() > distinct else 0
 
     @cached_property
     def doubts(self) -> tuple[str, ...]:
-        doubts = []
-        if not self.roles.quasi:
-            doubts.append("no column is marked as a quasi-identifier, so nothing was checked")
-        if kept := kept_identifiers(self.roles, self.suggestions):
-            doubts.append(f"{listed(kept)} may still identify people outright")
-        if self.repeats and self.roles.person is None:
-            doubts.append(f"{next(iter(self.repeats))} repeats, so these are rows and not people")
-        if unclear := [n for n in self.roles.as_is if self.suggestions[n].ground is Ground.UNCLEAR]:
-            doubts.append(f"what is in {listed(unclear)} was not understood, and goes out as it is")
-        return tuple(doubts)
+        return tuple(cautions.doubts(self))
 
     @cached_property
     def warnings(self) -> tuple[str, ...]:
-        warnings = [*self._people_warnings(), *role_warnings(self.roles, self.suggestions)]
-        if not self.roles.quasi:
-            warnings.insert(0, "No column is marked as a quasi-identifier, so nothing was checked.")
-        if ordinary := self.roles.having(Role.ORDINARY):
-            warnings += self._ordinary_warnings(ordinary)
-        return tuple(warnings)
-
-    def _ordinary_warnings(self, ordinary: Sequence[str]) -> Iterator[str]:
-        released = f"Ordinary columns are released unchecked: {listed(ordinary)}."
-        if self.sample is not self.table:
-            yield released
-            return
-        parts = [self.cell_of_row, *(Groups.of(self.table[name]) for name in ordinary)]
-        alone = int((combine(parts, len(self.table)).total() == 1).sum())
-        if alone > (self.frequency.counts == 1).sum():
-            yield (
-                f"{released} To someone who knows those too, {counted(alone, 'row')} of the "
-                "original would be unique."
-            )
-
-    def _people_warnings(self) -> Iterator[str]:
-        person = self.roles.person
-        if person is None:
-            for name, people in list(self.repeats.items())[:1]:
-                yield (
-                    f"Rows are not people: {name} repeats, with {counted(people, 'value')} in "
-                    f"{self.rows:,} rows. A class can hold fewer people than rows, so size "
-                    "classes by person."
-                )
-        elif blanks := int(
-            self.table[person].counts[[not v for v in self.table[person].values]].sum()
-        ):
-            yield (
-                f"{person} is blank in {counted(blanks, 'row')}. Such a row may belong to someone "
-                "already counted, so it adds nobody to its class."
-            )
+        return tuple(cautions.warnings(self))

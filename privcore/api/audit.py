@@ -39,6 +39,7 @@ class Audit(RiskMeasures):
             "sensitive": {name: {"l": c.l, "t": c.t} for name, c in self.sensitive.items()},
             "roles": {name: str(role) for name, role in self.roles.items()},
             "withheld": dict(self.withheld),
+            "pseudonyms": list(self.pseudonyms),
             "warnings": list(self.warnings),
             **({"population_uniques": dict(vars(estimate))} if estimate else {}),
         }

@@ -7,7 +7,6 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from privcore.anonymity.generalized import GeneralizedTable
-from privcore.anonymity.release import utility
 from privcore.anonymity.risk import attacks
 from privcore.anonymity.risk.population import estimate_uniques
 from privcore.api.table_session import TableSession
@@ -28,16 +27,6 @@ def riskiest_rows(generalized: GeneralizedTable) -> pd.DataFrame:
     """Indexed by the size of each row's class."""
     rows, sizes = attacks.riskiest_rows(generalized)
     return generalized.shown(rows).to_pandas().set_axis(sizes.tolist())
-
-
-def distribution(generalized: GeneralizedTable, name: str, *, released: bool) -> go.Figure:
-    bars = utility.distribution(generalized, name, released=released)
-    return charts.distribution(bars, released=released)
-
-
-def hardest_hit(generalized: GeneralizedTable) -> go.Figure | None:
-    groups = utility.hardest_hit(generalized)
-    return charts.hardest_hit(groups) if groups else None
 
 
 def uniform_classes(generalized: GeneralizedTable) -> pd.DataFrame:

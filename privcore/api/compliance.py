@@ -130,7 +130,7 @@ def check_session(
     prepared = session.prepared
     gone = _hidden(prepared.table.columns)
     if release:
-        gone += [*prepared.roles.identifiers, *_hidden(session.generalized.labels.values())]
+        gone += [*prepared.roles.dropped, *_hidden(session.generalized.labels.values())]
     terms = {**session_terms(session, review), **corrections}
     return TableCheck(_without(gone, terms), review, recipient)
 

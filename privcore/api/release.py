@@ -1,19 +1,23 @@
 """A release as programs and the command line get it."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import asdict, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from privcore.anonymity.backends.counted import CountedTable
 from privcore.anonymity.generalized import GeneralizedTable
+from privcore.anonymity.prediction.scores import Utility, utility
 from privcore.anonymity.release.recipe import Recipe
+from privcore.anonymity.release.recipe_file import recipe_to_json
 from privcore.anonymity.search.lattice import Goal
 from privcore.api.audit import Audit, audit_of
 from privcore.api.release_files import ReleaseFiles
 from privcore.api.sources import FilePath, with_unique_rows
 from privcore.errors import BadInput
 from privcore.files.disk import save
+from privcore.present import evidence_text
 from privcore.present.anonymity_text import release_verdict, search_summary
 from privcore.present.verdict import Verdict
 from privcore.tables.table import Table
@@ -25,7 +29,8 @@ class Release:
 
     `levels` has each quasi-identifier's level (None after local recoding), `suppressed_rows` the
     rows left out, `loss` and `discernibility` the cost, and `proven_optimal` whether the search
-    finished. `notes` say how the file was read. Printing it gives the command's text.
+    finished. `notes` say how the file was read, and announce a new key. Printing
+    it gives the command's text.
     """
 
     def __init__(self, generalized: GeneralizedTable, goal: Goal, by_recipe: bool = False) -> None:
@@ -57,10 +62,16 @@ class Release:
         """The columns that were left out unasked, with the reason for each."""
         return self._generalized.audit.withheld
 
+    @cached_property
+    def utility(self) -> Utility | None:
+        """With `predict`, the held-out scores before and after; otherwise None."""
+        return utility(self._generalized)
+
     def to_dict(self) -> dict[str, Any]:
         """The release's figures and its audit's, as plain JSON values."""
         own = ("levels", "suppressed_rows", "loss", "discernibility", "proven_optimal")
-        return {name: getattr(self, name) for name in own} | self.audit.to_dict()
+        figures = {name: getattr(self, name) for name in own} | self.audit.to_dict()
+        return figures | {"utility": self.utility and asdict(self.utility)}
 
     def to_frame(self) -> Any:
         """The released rows as text, shuffled: a Spark DataFrame for one, otherwise pandas."""
@@ -85,7 +96,9 @@ class Release:
 
     def save_recipe(self, path: FilePath) -> None:
         """Write the JSON file with which `apply_recipe` treats another table alike."""
-        save(path, Recipe.of(self._generalized, self._goal).to_json().encode())
+        save(path, recipe_to_json(Recipe.of(self._generalized, self._goal)).encode())
 
     def __str__(self) -> str:
-        return f"{self.audit}\n\n{search_summary(self._generalized, by_recipe=self._by_recipe)}"
+        summary = search_summary(self._generalized, by_recipe=self._by_recipe)
+        evidence = evidence_text.summary(self._generalized, self.utility)
+        return "\n".join([f"{self.audit}\n", summary, *evidence])

@@ -19,6 +19,7 @@ from privcore.anonymity.prepared import PreparedTable
 from privcore.anonymity.search.lattice import Progress
 from privcore.errors import BadInput
 from privcore.files.disk import load_bytes
+from privcore.tables.pseudonyms import Key
 from privcore.tables.read.reading import ReadOptions, file_format, from_frame, read_bytes
 from privcore.tables.roles.assignment import Roles, assign_roles
 from privcore.tables.roles.suggestion import Suggestion
@@ -121,7 +122,14 @@ def with_unique_rows(generalized: GeneralizedTable) -> GeneralizedTable:
     return prepared.count_unique(generalized) if isinstance(prepared, CountedTable) else generalized
 
 
-def prepare(source: Source, columns: Columns) -> tuple[PreparedTable, dict[str, int]]:
+def prepare(
+    source: Source,
+    columns: Columns,
+    *,
+    predict: str | None = None,
+    pseudonym: Iterable[str] = (),
+    key: Key | None = None,
+) -> tuple[PreparedTable, dict[str, int]]:
     """The prepared table that the options describe, and the levels that they name."""
     if unknown := set(columns) - set(Columns.__annotations__):
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
@@ -136,6 +144,9 @@ def prepare(source: Source, columns: Columns) -> tuple[PreparedTable, dict[str, 
         person=columns.get("person"),
         by_rows=columns.get("by_rows", False),
         confirm_roles=columns.get("confirm_roles", False),
+        predict=predict,
+        pseudonym=as_names(pseudonym),
+        key=key,
     )
     sample, suggestions = suggest_roles(opened, None if columns.get("generalize") else assign)
     roles = assign(sample, suggestions)
@@ -151,7 +162,9 @@ def prepare(source: Source, columns: Columns) -> tuple[PreparedTable, dict[str, 
             raise BadInput(f'"{name}" is not a quasi-identifier. Mark it as one to generalize it.')
         start = None if isinstance(opened, Table) else Start(opened, name)
         column = start.values if start else sample[name]
-        hierarchy = from_files({name: column}).get(name) or build_hierarchy(column)
+        hierarchy = from_files({name: column}).get(name) or build_hierarchy(
+            column, address=suggestions[name].is_address
+        )
         chosen[name], levels[name] = choose_level(hierarchy, spec)
         if start:
             starts[name] = start.at(chosen[name], levels[name])

@@ -1,7 +1,7 @@
 """A table that someone works on step by step: its roles, its rules and the levels chosen."""
 
 import secrets
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -11,7 +11,9 @@ from typing import Any, TypeVar, cast
 from privcore.anonymity.backends.large_file import LargeFile
 from privcore.anonymity.generalized import GeneralizedTable
 from privcore.anonymity.hierarchies.hierarchy import Hierarchy
+from privcore.anonymity.prepared import PreparedTable
 from privcore.anonymity.release.recipe import Recipe
+from privcore.anonymity.release.recipe_file import recipe_from_json, recipe_to_json
 from privcore.anonymity.risk.protection import Protection
 from privcore.anonymity.search.global_recoding import frontier, frontier_targets
 from privcore.anonymity.search.lattice import Goal, Progress
@@ -21,6 +23,7 @@ from privcore.api.tables import SEARCHES, Method
 from privcore.errors import BadInput
 from privcore.present import anonymity_text
 from privcore.present.verdict import Verdict
+from privcore.tables.pseudonyms import Key
 from privcore.tables.read.reading import Reading, ReadOptions, read_bytes
 from privcore.tables.roles.assignment import Roles, assign_roles
 from privcore.tables.words.lexicon import Role
@@ -47,6 +50,7 @@ class TableSession:
         self.generalized = GeneralizedTable(self.prepared, {}, self.protection)
         self.found: GeneralizedTable | None = None  # The last search's result.
         self.by_recipe = False  # Whether that came from a recipe instead.
+        self.key_is_new = False  # Whether the key for pseudonyms was made here, or brought.
         self._memory: dict[str, tuple[object, Any]] = {}
 
     @property
@@ -139,19 +143,65 @@ class TableSession:
         self.goal = replace(self.goal, **changes)
 
     def set_roles(self, roles: Roles) -> None:
-        self.prepared = self.prepared.with_roles(roles)
-        if self.streamed:  # Counting again builds the hierarchies anew.
-            self.generalized = GeneralizedTable(self.prepared, {}, self.protection)
+        prepared = self.prepared.with_roles(roles)
+        if not prepared.can_predict:
+            prepared = prepared.with_roles(replace(roles, predicted=None))
         if not roles.sensitive:
             self.protection = replace(self.protection, l=None, t=None)
-        self.pick({})
+        self._use(prepared)
+
+    def _use(self, prepared: PreparedTable) -> None:
+        """A level and its pin stay only where the column's levels are still the same."""
+        before, self.prepared = self.prepared, prepared
+        changed = [
+            name
+            for name in prepared.roles.quasi
+            if name in before.roles.quasi
+            and prepared.hierarchy(name).levels != before.hierarchy(name).levels
+        ]
+        self.aim(pins={n: level for n, level in self.goal.pins.items() if n not in changed})
+        levels = self.generalized.column_levels or {}
+        self.pick(
+            {
+                name: prepared.hierarchy(name).finest
+                if name in changed or name not in levels
+                else levels[name]
+                for name in prepared.roles.quasi
+            }
+        )
+
+    def predict(self, name: str | None) -> None:
+        prepared = self.prepared.with_roles(replace(self.prepared.roles, predicted=name))
+        if name is not None:
+            prepared.outcomes  # noqa: B018 - it refuses a column that cannot be predicted.
+            self.aim(metric="loss")
+        self._use(prepared)
+
+    def pseudonymize(self, names: Iterable[str]) -> None:
+        roles = self.prepared.roles
+        self._amend_roles(roles.pseudonymized(names, roles.key or Key.new()))
+        self.key_is_new |= roles.key is None
+
+    def use_key(self, key_file: bytes) -> None:
+        self._amend_roles(replace(self.prepared.roles, key=Key.from_bytes(key_file)))
+        self.key_is_new = False
+
+    def key_file(self) -> bytes:
+        assert self.prepared.roles.key is not None
+        return self.prepared.roles.key.to_bytes()
 
     def choose_roles(self, chosen: Mapping[str, Role]) -> None:
         self.set_roles(self.prepared.roles.changed(chosen))
 
     def confirm_roles(self) -> None:
-        """The counts stay as they are, and so does a release that was found."""
-        self.prepared = self.prepared.with_roles(replace(self.prepared.roles, confirmed=True))
+        self._amend_roles(replace(self.prepared.roles, confirmed=True))
+
+    def _amend_roles(self, roles: Roles) -> None:
+        """Where the counts stay as they are, so does a release that was found."""
+        if not self.prepared.counts_alike(roles):
+            self.set_roles(roles)
+            return
+        self.prepared = self.prepared.with_roles(roles)
         found = self.found is self.generalized
         self.generalized = replace(self.generalized, prepared=self.prepared)
         self.found = self.generalized if found else None
@@ -172,7 +222,10 @@ class TableSession:
         if same:
             with suppress(BadInput):  # The person column may now be a quasi-identifier.
                 roles = replace(roles, person=before.roles.person, confirmed=before.roles.confirmed)
-        self.set_roles(roles)
+                roles = replace(roles, predicted=before.roles.predicted)
+        coded = (name for name in before.roles.pseudonyms if name in roles.identifiers)
+        self.set_roles(roles.pseudonymized(coded, before.roles.key))
+        self.key_is_new = earlier.key_is_new
         unchanged = [
             name
             for name in roles.quasi
@@ -180,20 +233,32 @@ class TableSession:
             and self.prepared.table[name].values == before.table[name].values
         ]
         self.prepared = self.prepared.with_hierarchies(
-            {n: replace(before.hierarchy(n), column=self.prepared.table[n]) for n in unchanged}
+            {
+                name: replace(hierarchy, column=self.prepared.table[name])
+                for name, hierarchy in before.chosen_hierarchies.items()
+                if name in unchanged
+            }
         )
-        self.aim(pins={n: level for n, level in self.goal.pins.items() if n in unchanged})
+        unchanged = [
+            n for n in unchanged if self.prepared.hierarchy(n).levels == before.hierarchy(n).levels
+        ]
+        self.aim(pins={n: level for n, level in earlier.goal.pins.items() if n in unchanged})
         self.pick({name: earlier.levels[name] for name in unchanged})
         self.suppress(earlier.generalized.suppress and not earlier.generalized.is_local)
 
     def set_hierarchy(self, hierarchy: Hierarchy) -> None:
-        self.prepared = self.prepared.with_hierarchies({hierarchy.column.name: hierarchy})
-        self.pick({hierarchy.column.name: 1})
+        name, pins = hierarchy.column.name, self.goal.pins
+        self._use(self.prepared.with_hierarchies({name: hierarchy}))
+        if name in pins:
+            self.aim(pins={**self.goal.pins, name: 1})
+        self.pick({name: 1})
 
-    def follow(self, recipe_file: bytes) -> None:
-        recipe = Recipe.from_json(recipe_file)
-        prepared = self.prepared.with_roles(recipe.roles_for(self.prepared.suggestions))
+    def follow(self, recipe_file: bytes, key_file: bytes | None = None) -> None:
+        recipe = recipe_from_json(recipe_file)
+        key = self.prepared.roles.key if key_file is None else Key.from_bytes(key_file)
+        prepared = self.prepared.with_roles(recipe.roles_for(self.prepared.suggestions, key=key))
         self.adopt(recipe.apply(prepared), by_recipe=True)
+        self.key_is_new &= key_file is None
         self.role_resets += 1
         self.method, goal = "local" if recipe.local else "global", recipe.goal(prepared.roles.quasi)
         self.goal = goal if recipe.local else replace(goal, pins={})
@@ -204,7 +269,7 @@ class TableSession:
         return self.remember("files", generalized, lambda: ReleaseFiles(generalized))
 
     def recipe(self) -> str:
-        return Recipe.of(self.generalized, self.goal).to_json()
+        return recipe_to_json(Recipe.of(self.generalized, self.goal))
 
     def file_name(self, file_format: Format) -> str:
         ending = "release" if self.is_safe else "MISSES-TARGET"

@@ -1,16 +1,18 @@
 """Read, audit and anonymize a table in one call each."""
 
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import Literal, Unpack
 
 from privcore.anonymity.generalized import GeneralizedTable
-from privcore.anonymity.release.recipe import Recipe
+from privcore.anonymity.release.recipe_file import recipe_from_json
 from privcore.anonymity.risk.audit import DEFAULT_K
 from privcore.anonymity.risk.protection import Diversity, Protection
 from privcore.anonymity.search.global_recoding import search
 from privcore.anonymity.search.lattice import Goal, Metric, Progress
 from privcore.anonymity.search.local_recoding import recode_locally
 from privcore.api.audit import Audit, audit_of
+from privcore.api.keys import load_key, save_new_key
 from privcore.api.release import Release
 from privcore.api.sources import (
     Columns,
@@ -27,6 +29,7 @@ from privcore.api.sources import (
 from privcore.errors import BadInput
 from privcore.files.disk import load_bytes
 from privcore.present.anonymity_text import table_verdict
+from privcore.tables.pseudonyms import Key
 from privcore.tables.read.reading import ReadOptions, read_bytes
 from privcore.tables.roles.assignment import Roles
 from privcore.tables.table import Table
@@ -94,6 +97,9 @@ def anonymize(
     weights: Mapping[str, float] | None = None,
     time_limit: float = Goal.time_limit,
     progress: Progress | None = None,
+    predict: str | None = None,
+    pseudonym: Iterable[str] = (),
+    key: FilePath | None = None,
     **columns: Unpack[Columns],
 ) -> Release:
     """Find the `Release` that meets the rules and keeps the most, or raise `Refused`.
@@ -102,27 +108,43 @@ def anonymize(
     at least `k` people, `l` sensitive values (by `diversity` and `c`) and a distance of at most
     `t`, with at most the share `suppress` of rows left out. The search minimizes `metric`, with
     `weights` by column, for up to `time_limit` seconds, and calls `progress` with the share done.
+
+    With `predict`, groups and levels are chosen to keep that column predictable. The columns in
+    `pseudonym` go out as codes, made with the secret in the file `key`, which is made if missing.
     """
     protection = Protection(k=k, suppress=suppress, l=l, diversity=diversity, c=c, t=t)
     if method not in SEARCHES:
         raise BadInput('Choose the method "global" or "local".')
-    prepared, pins = prepare(table, columns)
+    pseudonym = as_names(pseudonym)
+    if bool(pseudonym) != (key is not None):
+        raise BadInput("Pseudonyms need both a column and a key file. Name both, or neither.")
+    new = None if key is None or Path(key).exists() else Key.new()
+    secret = None if key is None else new or load_key(key)
+    prepared, pins = prepare(table, columns, predict=predict, pseudonym=pseudonym, key=secret)
     weights = {prepared.sample.resolve(name): weight for name, weight in (weights or {}).items()}
     goal = Goal(metric=metric, pins=pins, weights=weights, time_limit=time_limit)
-    return Release(SEARCHES[method](prepared, protection, goal, progress), goal)
+    release = Release(SEARCHES[method](prepared, protection, goal, progress), goal)
+    if new and key is not None:
+        release.notes += (save_new_key(key, new),)
+    return release
 
 
-def apply_recipe(table: Source, recipe: FilePath, *, keep: Iterable[str] = ()) -> Release:
+def apply_recipe(
+    table: Source, recipe: FilePath, *, keep: Iterable[str] = (), key: FilePath | None = None
+) -> Release:
     """Treat a table as the file `recipe` says, and give the `Release`, audited afresh.
 
-    `keep` names withheld columns to release all the same.
+    `keep` names withheld columns to release all the same. A recipe with pseudonyms needs the
+    file of its own `key`.
     """
-    loaded = Recipe.from_json(load_bytes(recipe))
+    loaded = recipe_from_json(load_bytes(recipe))
+    secret = None if key is None else load_key(key)
+    loaded.check_key(secret)
     opened = open_source(table)
     names = as_names(keep)
 
     def assign(sample: Table, suggestions: Suggestions) -> Roles:
-        return loaded.roles_for(suggestions, [sample.resolve(name) for name in names])
+        return loaded.roles_for(suggestions, [sample.resolve(name) for name in names], secret)
 
     sample, suggestions = suggest_roles(opened, assign)
     prepared = prepared_from(opened, assign(sample, suggestions), suggestions)

@@ -41,6 +41,11 @@ def register(commands: Commands) -> None:
     search.add_argument("--method", choices=("global", "local"), default="global")
     search.add_argument("--weight", action="append", metavar="COLUMN=N", help="default: 1 each")
     search.add_argument("--time-limit", type=float, default=Goal.time_limit, metavar="SECONDS")
+    search.add_argument("--predict", metavar="COLUMN", help="keep this column predictable")
+    anonymize.add_argument(
+        "--pseudonym", action="append", metavar="A,B", help="replace by codes; needs --key"
+    )
+    anonymize.add_argument("--key", metavar="FILE", help="the codes' secret, made if missing")
     anonymize.add_argument("--save-recipe", metavar="FILE", help="for `privcore apply`")
     anonymize.set_defaults(run=_anonymize)
 
@@ -50,6 +55,7 @@ def register(commands: Commands) -> None:
     apply.add_argument(
         "--keep", action="append", metavar="A,B", help="withheld columns to release all the same"
     )
+    apply.add_argument("--key", metavar="FILE", help="the recipe's key, if it has pseudonyms")
     apply.set_defaults(run=_apply, save_recipe=None)
 
     for parser in (anonymize, apply):
@@ -72,7 +78,7 @@ def _audit(args: argparse.Namespace) -> None:
 
 
 def _anonymize(args: argparse.Namespace) -> None:
-    check_outputs([args.table], args.out, args.report, args.save_recipe)
+    check_outputs([args.table], args.out, args.report, args.save_recipe, args.key)
     _deliver(args, _search)
 
 
@@ -89,30 +95,35 @@ def _search(args: argparse.Namespace) -> Release:
         opened,
         weights=weights,
         progress=ProgressLines("Searching"),
+        predict=args.predict,
+        pseudonym=options.split(args.pseudonym, table.names),
+        key=args.key,
         **{name: getattr(args, name) for name in settings},
         **options.columns(args, table),
     )
 
 
 def _apply(args: argparse.Namespace) -> None:
-    check_outputs([args.table, args.recipe], args.out, args.report, args.save_recipe)
+    check_outputs(filter(None, [args.table, args.recipe, args.key]), args.out, args.report)
     _deliver(args, _follow_recipe)
 
 
 def _follow_recipe(args: argparse.Namespace) -> Release:
     opened, table = options.read_or_stream(args)
-    return tables.apply_recipe(opened, args.recipe, keep=options.split(args.keep, table.names))
+    return tables.apply_recipe(
+        opened, args.recipe, keep=options.split(args.keep, table.names), key=args.key
+    )
 
 
 def _deliver(args: argparse.Namespace, make: Callable[[argparse.Namespace], Release]) -> None:
     with options.recording("release", args):
         release = make(args)
+        tell_each("Note", release.notes)  # A new key is announced even if saving fails.
         release.save(args.out)
     if args.report:
         release.save_report(args.report)
     if args.save_recipe:
         release.save_recipe(args.save_recipe)
-    tell_each("Note", release.notes)
     for name, reason in release.withheld.items():
         tell(f"Withheld {name}: {reason}")
     if release.withheld:

@@ -6,6 +6,7 @@ from typing import Any
 import plotly.graph_objects as go
 
 from privcore.anonymity.generalized import GeneralizedTable
+from privcore.anonymity.release.associations import Association
 from privcore.anonymity.release.utility import SuppressedGroup
 from privcore.anonymity.risk.attacks import Step
 from privcore.present import text
@@ -115,6 +116,27 @@ def distribution(bars: Sequence[tuple[str, int]], *, released: bool) -> go.Figur
     step = len(bars) // 16 + 1
     axis = {"tickvals": list(range(0, len(bars), step)), "ticktext": labels[::step]}
     return figure(bar, x="After" if released else "Before", y="Rows", xaxis=axis)
+
+
+def associations(changed: Sequence[Association]) -> go.Figure:
+    labels = [" and ".join(text.plotly(name, 24) for name in own.columns) for own in changed]
+    bars = [
+        go.Bar(
+            x=strengths,
+            name=name,
+            marker_color=colour,
+            orientation="h",
+            texttemplate="%{x:.2f}",
+            hoverinfo="skip",
+        )
+        for name, colour, strengths in (
+            ("Before", NEUTRAL, [own.before for own in changed]),
+            ("After", PROTECTED, [own.after for own in changed]),
+        )
+    ]
+    chart = _ranking(labels, *bars, x="Strength of the link", xaxis_range=[0, 1])
+    chart.update_layout(barmode="group", height=110 + 44 * len(labels))
+    return chart
 
 
 def hardest_hit(groups: Sequence[SuppressedGroup]) -> go.Figure:

@@ -34,7 +34,14 @@ def table_verdict(generalized: GeneralizedTable) -> Verdict:
 
 def release_verdict(generalized: GeneralizedTable) -> Verdict:
     """The verdict on a release, wherever it is shown."""
-    return _verdict(generalized, ())
+    said = _verdict(generalized, ())
+    if not (coded := generalized.prepared.roles.pseudonyms):
+        return said
+    personal = (
+        f"With codes for {listed(coded)} it is still personal data, and joined releases can single "
+        "people out though each meets k."
+    )
+    return Verdict("risk" if said.tone == "risk" else "caution", f"{said} {personal}", said.detail)
 
 
 def _verdict(generalized: GeneralizedTable, identifiers: Sequence[str]) -> Verdict:
@@ -145,7 +152,8 @@ def treatments(audit: RiskMeasures, level_names: Mapping[str, str]) -> Iterator[
     for name, role in audit.roles.items():
         level = f", {level_names[name]}" if name in level_names else ""
         withheld = f", withheld. {audit.withheld[name]}" if name in audit.withheld else ""
-        yield name, ROLE_NAMES[Role(role)].lower() + level + withheld
+        coded = ", replaced by codes" * (name in audit.pseudonyms)
+        yield name, ROLE_NAMES[Role(role)].lower() + level + withheld + coded
 
 
 def shortfall(generalized: GeneralizedTable) -> str:
@@ -186,6 +194,8 @@ def search_summary(generalized: GeneralizedTable, *, by_recipe: bool = False) ->
             f"Local recoding {kept} and {left_out}. The price is mixed levels within a column, "
             "such as 37 beside 20–39, which makes it harder to tabulate."
         )
+    if generalized.proven_optimal and (predicted := generalized.prepared.roles.predicted):
+        return f"The best choice of levels for predicting {predicted} {kept} and {left_out}."
     if generalized.proven_optimal:
         return f"Proven best: this choice of levels {kept} and {left_out}."
     return f"Best found in the time allowed, not proven optimal: it {kept} and {left_out}."
@@ -228,7 +238,8 @@ def population_summary(estimate: PopulationUniques) -> str:
 def level_with_example(hierarchy: Hierarchy, level: int) -> str:
     before, after = (shorten(value(text), 24) for text in hierarchy.examples[level])
     name = hierarchy.levels[level].name
-    return f"{name}: {before} → {after}" if level else f"{name}: {before}"
+    fits = len(before.encode()) + len(after.encode()) <= 42  # A Chinese character is three bytes.
+    return f"{name}: {before} → {after}" if level and fits else f"{name}: {after}"
 
 
 def figures(audit: RiskMeasures) -> dict[str, str]:

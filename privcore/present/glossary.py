@@ -17,6 +17,8 @@ GLOSSARY = {
     "Quasi-identifier": "What outsiders can know, like age or postcode. Checked and coarsened.",
     "Sensitive": "What must not be learned about a person, like a diagnosis. Released as it is.",
     "Ordinary": "Neither known to outsiders nor secret. Released as it is, unchecked.",
+    "Pseudonym": "A code made from an ID and a secret key. The same ID and key give the same code "
+    "in any file, and without the key nobody can work out the ID.",
     "ε": "Epsilon: the most that one person can sway an answer. Smaller is more private.",
     "Sensitivity": "The most that one person can change the true answer: 1 for a count of people.",
     "Budget": "The total ε that all answers about these people may ever add up to.",

@@ -5,17 +5,25 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple, Protocol
 
-import numpy as np
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from privcore.anonymity.generalized import GeneralizedTable
+from privcore.anonymity.prediction.scores import utility
+from privcore.anonymity.release.associations import changed_associations
 from privcore.anonymity.release.export import Proof
 from privcore.anonymity.release.utility import distribution, hardest_hit
 from privcore.formatting import counted
 from privcore.policy.promises.marks import STANDINGS
 from privcore.policy.promises.weighing import Evidence
-from privcore.present import anonymity_text, highlighting, policy_text, promise_text, text
+from privcore.present import (
+    anonymity_text,
+    evidence_text,
+    highlighting,
+    policy_text,
+    promise_text,
+    text,
+)
 from privcore.present.glossary import GLOSSARY
 from privcore.present.policy_graphs import SOURCES, joining_edges
 from privcore.present.promise_text import Review
@@ -23,7 +31,7 @@ from privcore.present.style import TONES
 from privcore.present.verdict import Tone, Verdict
 from privcore.tables.words.lexicon import Role
 
-_MOST_LABELS = 12
+_MOST_LABELS = 16
 _TEMPLATES = Environment(
     loader=PackageLoader("privcore.present"),
     autoescape=True,
@@ -94,7 +102,18 @@ def release_report(
         ],
         risks=anonymity_text.remaining_risks(proof.audit),
         check=check,
-        distributions=_distributions(generalized),
+        evidence=evidence_text.summary(generalized, utility(generalized)),
+        words=evidence_text,
+        columns=list(evidence_text.columns(generalized)),
+        distributions=[
+            _distribution(generalized, column, released=released)
+            for column in prepared.roles.quasi
+            for released in (False, True)
+        ],
+        links=[
+            (" and ".join(own.columns), f"{own.before:.2f}", f"{own.after:.2f}")
+            for own in changed_associations(generalized)
+        ],
         left_out=counted(generalized.suppressed_rows, "row"),
         hardest_hit=[
             _Bar(f"{g.column}: {text.value(g.label)}", g.share, "caution", text.percent(g.share))
@@ -114,30 +133,23 @@ def _treatment(generalized: GeneralizedTable, name: str) -> str:
     role = generalized.prepared.roles.by_column[name]
     if reason := generalized.prepared.roles.withheld.get(name):
         return f"dropped. {reason}"
+    if name in generalized.prepared.roles.pseudonyms:
+        return "replaced by keyed codes (HMAC-SHA-256). The key is not in this report."
     if role is not Role.QUASI:
         return "dropped" if role is Role.IDENTIFIER else "released as it is"
-    levels, level = generalized.prepared.hierarchy(name).levels, generalized.levels.get(name, 0)
-    if not isinstance(level, np.ndarray):
-        return levels[level].name
-    rows = np.bincount(level, generalized.prepared.frequency.counts * generalized.kept_cells)
-    return "; ".join(
-        f"{levels[n].name} ({text.percent(rows[n] / rows.sum())})" for n in np.flatnonzero(rows)
-    )
+    return evidence_text.levels_used(generalized, name)
 
 
-def _distributions(generalized: GeneralizedTable) -> Iterator[tuple[str, list[_Bar]]]:
-    for name in generalized.prepared.roles.quasi:
-        # A label that few rows share would be as telling as a row.
-        bars = [
-            b
-            for b in distribution(generalized, name, released=True)
-            if b[1] >= max(generalized.protection.k, 2)
-        ]
-        commonest = sorted(bars, key=lambda bar: -bar[1])[:_MOST_LABELS]
-        rows = [
-            _Bar(text.value(label), n, "met", f"{n:,}")
-            for label, n in bars
-            if (label, n) in commonest
-        ]
-        if rows:
-            yield name + " (commonest)" * (len(rows) < len(bars)), rows
+def _distribution(
+    generalized: GeneralizedTable, name: str, *, released: bool
+) -> tuple[str, list[_Bar]]:
+    every = distribution(generalized, name, released=released, most=_MOST_LABELS)
+    # A label that few rows share would be as telling as a row.
+    bars = [bar for bar in every if bar[1] >= max(generalized.protection.k, 2)]
+    commonest = sorted(bars, key=lambda bar: -bar[1])[:_MOST_LABELS]
+    tone: Tone = "met" if released else "open"
+    rows = [
+        _Bar(text.value(label), n, tone, f"{n:,}") for label, n in bars if (label, n) in commonest
+    ]
+    caption = f"{name}, {'after' if released else 'before'}"
+    return caption + " (commonest)" * (len(rows) < len(every)), rows

@@ -5,11 +5,11 @@ from itertools import combinations_with_replacement, pairwise
 import pytest
 
 from privcore import read_table
-from privcore.anonymity.hierarchies.categories import category_levels
+from privcore.anonymity.hierarchies.categories.definitions import definitions
+from privcore.anonymity.hierarchies.categories.language import is_chinese
+from privcore.anonymity.hierarchies.categories.levels import category_levels
+from privcore.anonymity.hierarchies.categories.scales import scale_of
 from privcore.anonymity.hierarchies.default_hierarchies import build_hierarchy
-from privcore.anonymity.hierarchies.definitions import definitions
-from privcore.anonymity.hierarchies.language import is_chinese
-from privcore.anonymity.hierarchies.scales import scale_of
 from privcore.tables.table import Column
 from tests.tables_for_tests import ADULT, needs_reference_data
 
@@ -167,7 +167,7 @@ def test_an_answer_that_admits_others_is_in_no_group():
 
 def test_a_pool_says_what_it_leaves_out_only_if_that_is_sure():
     assert labels(column("unit", "Sales|Depot|Annex", Sales=900), "Depot") == ["Other than Sales"]
-    assert labels(column("unit", "Sales|Depot|SALES", Sales=900), "Depot") == ["Other (rare)"]
+    assert labels(column("unit", "Sales|Depot|SALES", Sales=900), "Depot") == ["Depot / SALES"]
     assert labels(column("unit", "Sales|Depot|", Sales=900), "Depot") == ["Other (rare)"]
     departments = column("科室", "内科|外科|儿科|眼科|骨科", 内科=900, 外科=900, 儿科=900)
     assert labels(departments, "眼科") == ["其他（少见）"]

@@ -9,13 +9,15 @@ from privcore import BadInput
 from privcore.anonymity.hierarchies.default_hierarchies import (
     build_hierarchy,
     choose_level,
-    grouped_hierarchy,
 )
+from privcore.anonymity.hierarchies.editing import edited
+from privcore.anonymity.hierarchies.hierarchy import Hierarchy
 from privcore.anonymity.hierarchies.hierarchy_files import (
     column_for_file,
     load_hierarchy,
     save_hierarchy,
 )
+from privcore.anonymity.hierarchies.levels import Cuts, Exact, Hidden
 from privcore.tables.table import Column
 from privcore.tables.words.lexicon import Kind
 
@@ -41,6 +43,8 @@ def default_levels(name, *values):
         ),
         (("job", "judge", "vet", *["clerk"] * 30), ["judge", "Professionals", "*"]),
         (("sex", "F", "M"), ["F", "*"]),
+        (("level", "4", "1", "5"), ["4", "3–4", "≥3", "*"]),
+        (("own", *["Yes"] * 20, *["NA"] * 12, *["No"] * 80), ["Yes", "Yes / NA", "*"]),
     ],
 )
 def test_levels_suit_the_kind_of_column(column, expected):
@@ -48,6 +52,8 @@ def test_levels_suit_the_kind_of_column(column, expected):
 
 
 def contains(label, number):
+    if label[0] in "<≥":
+        return (number < Decimal(label[1:])) == (label[0] == "<")
     low, high = map(Decimal, re.findall(r"-?[\d.]+", label))
     return low <= number < high if label.endswith(")") else low <= number <= high
 
@@ -69,8 +75,29 @@ def test_every_band_contains_its_values_and_nests_in_the_next(numbers, kind):
 JOBS = Column.of("job", ["nurse", "vet", "clerk", ""])
 
 
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        ([{"vet": "office"}, {}], ["care health", "office desk", "office desk"]),
+        ([{}, {"vet": "desk"}], ["care desk", "care desk", "office desk"]),
+        ([{"vet": " animals "}, {}], ["care health", "animals health", "office desk"]),
+        ([{"vet": ""}, {"clerk": ""}], ["care health", "vet health", "office office"]),
+    ],
+)
+def test_an_edited_hierarchy_is_still_a_tree(typed, expected):
+    tree = load_hierarchy(JOBS, b"nurse;care;health;*\nvet;care;health;*\nclerk;office;desk;*")
+    own = edited(tree, typed)
+    assert [f"{own.label(job, 1)} {own.label(job, 2)}" for job in JOBS.values[:3]] == expected
+
+
+def test_drawn_ranges_contain_their_values():
+    cuts = Cuts(tuple(map(Decimal, (-5, 3, 4, 10))), unit="岁")
+    labels = [cuts.label(value) for value in ("-6", "-5", "3", "9岁", "9.5", "10", "n/a")]
+    assert labels == ["<-5岁", "[-5, 2]岁", "3岁", "4–9岁", "[4, 10)岁", "≥10岁", None]
+
+
 def test_a_hierarchy_file_loads_and_saves():
-    grouped = grouped_hierarchy(JOBS, {"nurse": "care", "vet": "care"})
+    grouped = edited(Hierarchy(JOBS, (Exact(), Hidden())), [{"nurse": "care", "vet": "care"}])
     assert save_hierarchy(grouped) == b"\xef\xbb\xbf;;*\nclerk;clerk;*\nnurse;care;*\nvet;care;*\n"
     loaded = load_hierarchy(JOBS, save_hierarchy(grouped))
     assert loaded.labels(1) == ["care", "care", "clerk", ""]

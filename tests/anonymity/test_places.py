@@ -4,9 +4,10 @@ from dataclasses import asdict
 
 import pytest
 
-from privcore.anonymity.hierarchies import place_columns, places
-from privcore.anonymity.hierarchies.gazetteer import FILE, gazetteer
-from privcore.anonymity.hierarchies.places import Place, place_levels, share_matches
+from privcore.anonymity.hierarchies.places import columns as place_columns
+from privcore.anonymity.hierarchies.places import levels as places
+from privcore.anonymity.hierarchies.places.gazetteer import FILE, gazetteer
+from privcore.anonymity.hierarchies.places.levels import Place, place_levels, share_matches
 from privcore.tables.table import Column
 
 UNKNOWN, UNKNOWN_ZH = "Other or unknown place", "其他或不详"

@@ -143,7 +143,7 @@ def test_a_recipe_passes_nothing_through_unchecked(recipe, table, error, message
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"version": 1', '"version": 2', "version 2"),
+        ('"version": 2', '"version": 3', "version 3"),
         ('"10"', '"0"', '"width" in "levels" for the column "age" is wrong'),
         ('"level": 2', '"level": 9', 'the key "level" for the column'),
         ("{", "", "damaged at line 2"),

@@ -65,7 +65,13 @@ def click(page, name, role="button"):
 
 
 def choose(page, label, option):
-    page.get_by_test_id("stSelectbox").filter(has_text=label).first.get_by_role("combobox").click()
+    boxes = page.get_by_test_id("stSelectbox").or_(page.get_by_test_id("stMultiSelect"))
+    box = boxes.filter(has_text=label).first.get_by_role("combobox")
+    for _ in range(5):  # Scrolling, or a page that is still being drawn, closes the list again.
+        box.click()
+        settle(page)
+        if page.get_by_role("option").count():
+            break
     click(page, option, "option")
 
 

@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from privcore import read_table
+from tests.anonymity.test_prediction import people
 from tests.browser.server import choose, click, download, serving, settle, shows, upload, visitors
 from tests.tables_for_tests import ADULT, FAULTS, HOSTILE, REFERENCE, SERVICE_RECORDS
 
@@ -43,6 +44,48 @@ def test_upload_read_pick_and_download(page, tmp_path, sex):
         settle(page)
         expect(page.get_by_test_id("stException")).to_have_count(0)
     expect(page.get_by_test_id("stMain").locator("img, a[href*=':9/']")).to_have_count(0)
+
+
+def test_predict_pseudonymize_and_join_two_months(page, tmp_path):
+    months = [people(900, seed).rename(columns={"tag": "staff id"}) for seed in (0, 1)]
+    for name, month in zip(("jan.csv", "feb.csv"), months, strict=True):
+        month.to_csv(tmp_path / name, index=False)
+    page.goto("/")
+    upload(page, tmp_path / "jan.csv")
+    shows(page, "jan.csv: 900 rows")
+    click(page, "Anonymity", "link")
+    choose(page, "What must it still predict?", "hired")
+    click(page, "Find the best release")
+    shows(page, "a model of hired scores 0.8")
+    shows(page, "drawn from the data")
+    click(page, "Links between columns", "tab")
+    shows(page, "Strength of the link")
+    choose(page, "Replace by codes", "staff id")
+    page.keyboard.press("Escape")
+    shows(page, "it is still personal data")
+    for name, button in (("my.key", "Download the key"), ("recipe.json", "Recipe")):
+        (tmp_path / name).write_bytes(download(page, button))
+    first = pd.read_csv(io.BytesIO(download(page, "Download the release")))
+    assert (tmp_path / "my.key").read_bytes().strip() not in download(page, "Report")
+
+    page.goto("/")  # A new visit, which has no key.
+    upload(page, tmp_path / "feb.csv")
+    shows(page, "feb.csv: 900 rows")
+    click(page, "Anonymity", "link")
+    page.get_by_text("More rules, priorities and recipes").click()
+    upload(page, tmp_path / "recipe.json")
+    click(page, "Apply the recipe")
+    shows(page, "Give the key file")
+    page.locator("input[type=file]").nth(1).set_input_files(tmp_path / "my.key")
+    shows(page, "my.key")
+    settle(page)
+    click(page, "Apply the recipe")
+    shows(page, "Your key is in use")
+    second = pd.read_csv(io.BytesIO(download(page, "Download the release")))
+    joined = first.merge(second, on="staff id")
+    pays = set(zip(*(month["pay"].astype(int) for month in months), strict=True))
+    assert len(joined) > 800
+    assert set(zip(joined["pay_x"], joined["pay_y"], strict=True)) <= pays
 
 
 def test_a_changed_role_survives_a_page_switch(page):

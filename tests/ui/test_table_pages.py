@@ -3,6 +3,8 @@ import pytest
 from privcore import anonymize, audit
 from privcore.present.text import markdown, plotly
 from privcore.tables.words.lexicon import Role
+from tests.anonymity.test_addresses import COUNTIES, register
+from tests.anonymity.test_prediction import people
 from tests.tables_for_tests import FAULTS, SERVICE_RECORDS
 from tests.ui.dashboard import figures, go, labelled, said, start, upload
 
@@ -60,9 +62,9 @@ def test_a_new_hierarchy_is_used_at_once_and_a_faulty_one_changes_nothing():
         upload(start(), "jobs.csv", b"job,income\nvet,1\nnurse,2\nclerk,3\nclerk,4\n"), "anonymity"
     )
     for data in (b"vet;care;*\nnurse;care;*\nclerk;desk;*\n", b"vet;animals;*\n"):
-        closer(app, "Your own groups").file_uploader[0].set_value(("job.csv", data, "text/csv"))
-        labelled(closer(app, "Your own groups").button, "Use this file").click()
-        closer(app, "Your own groups")
+        closer(app, "Edit the groups").file_uploader[0].set_value(("job.csv", data, "text/csv"))
+        labelled(closer(app, "Edit the groups").button, "Use this file").click()
+        closer(app, "Edit the groups")
         assert figures(app)["k"] == "2"
         assert set(app.dataframe[1].value["job"]) == {"care", "desk"}
     assert 'lacks "nurse" and "clerk"' in said(app)
@@ -74,7 +76,6 @@ def test_a_new_hierarchy_is_used_at_once_and_a_faulty_one_changes_nothing():
         ("Riskiest rows", "smallest classes"),
         ("Shared secrets", "everyone with a known value"),
         ("What a neighbour knows", "The only service among them is housing fund"),
-        ("What readers lose", "left out most"),
         ("Population risk", "random sample"),
     ],
 )
@@ -152,3 +153,30 @@ def test_a_recipe_is_said_to_be_applied(tmp_path):
     app = go(start(), "anonymity")
     app.session_state["table"].follow((tmp_path / "r.json").read_bytes())
     assert ("The recipe was applied" in said(app.run()), "Best found" in said(app)) == (True, False)
+
+
+def test_codes_keep_the_release_that_was_found_for_a_prediction():
+    table = people(600).rename(columns={"tag": "staff id"})
+    app = go(upload(start(), "staff.csv", table.to_csv(index=False).encode()), "anonymity")
+    labelled(app.selectbox, "What must it still predict?").select("hired").run()
+    labelled(app.button, "Find the best release").click().run()
+    found = figures(app)
+    assert "a model of hired scores" in said(app)
+    labelled(app.multiselect, "Replace by codes").select("staff id").run()
+    assert figures(app) == found
+    assert "A new key was made" in said(app)
+    for tab, text in [
+        ("Links between columns", "two columns"),
+        ("Who is left out", "least reliable"),
+    ]:
+        app.session_state["evidence"] = tab
+        assert text in said(app.run())
+    labelled(app.selectbox, "What must it still predict?").select(None).run()
+    assert "a model of" not in said(app)
+
+
+def test_a_kept_address_is_coarsened():
+    app = upload(start(), "登记.csv", register().to_csv(index=False).encode())
+    labelled(app.pills, "**Withheld").select("家庭住址").run()
+    after = go(app, "anonymity").dataframe[1].value
+    assert set(after["家庭住址"]) <= set(COUNTIES.values())

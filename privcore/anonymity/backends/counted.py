@@ -29,7 +29,8 @@ def _weighted(counted: pa.Table, names: Sequence[str], survey: Survey) -> Table:
 
 def key_names(roles: Roles) -> list[str]:
     """The columns that an engine counts. With nothing to check, any one shows the rows."""
-    checked = [*roles.quasi, *roles.sensitive, *filter(None, [roles.person])]
+    named = filter(None, [roles.person, roles.predicted])
+    checked = [*roles.quasi, *roles.sensitive, *named, *roles.pseudonyms]
     if not set(checked).intersection(roles.released):
         checked += [*roles.released, *roles.by_column][:1]
     return list(dict.fromkeys(checked))
@@ -58,7 +59,10 @@ class CountedTable(PreparedTable):
             Table(tuple(replace(c, weights=table.weights) for c in columns)), roles, suggestions
         )
         self.sample = survey.sample
-        self._hierarchies |= {name: start.hierarchy for name, start in starts.items()}
+        self.chosen_hierarchies |= {name: start.hierarchy for name, start in starts.items()}
+
+    def counts_alike(self, roles: Roles) -> bool:
+        return super().counts_alike(roles) and key_names(roles) == key_names(self.roles)
 
     def _counted_anew(self, roles: Roles) -> PreparedTable:
         return CountedTable(self.engine, roles, self.suggestions)

@@ -1,26 +1,27 @@
 """Build the levels that suit a column, so that nobody has to write a hierarchy."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from decimal import Decimal
 
-from privcore.anonymity.hierarchies.categories import category_levels, is_understood
+from privcore.anonymity.hierarchies.categories.levels import category_levels, is_understood
 from privcore.anonymity.hierarchies.hierarchy import Hierarchy
 from privcore.anonymity.hierarchies.levels import (
     PERIODS,
     Band,
+    Cuts,
     Exact,
-    Grouping,
     Hidden,
     Level,
     MapCell,
     Period,
     Prefix,
 )
+from privcore.anonymity.hierarchies.places.levels import place_levels
 from privcore.errors import BadInput
-from privcore.tables.table import Column
+from privcore.tables.table import MISSING_MARK, Column
 from privcore.tables.values.dates import parse_date
-from privcore.tables.values.kinds import kind_of
+from privcore.tables.values.kinds import header_of, kind_of
 from privcore.tables.values.numbers import parse_number, parse_quantity, usual_unit
 from privcore.tables.words.headers import header_kind
 from privcore.tables.words.lexicon import Kind
@@ -30,13 +31,19 @@ _MOST_BANDS = 6
 _LONGEST_PREFIX = 20
 
 
-def build_hierarchy(column: Column, kind: Kind | None = None) -> Hierarchy:
+def build_hierarchy(
+    column: Column, kind: Kind | None = None, *, address: bool = False
+) -> Hierarchy:
+    """A street `address` is never left exact. A `kind` overrules what the values look like."""
     levels: Iterable[Level]
-    match kind or _kind(column):
+    headed = under_telling_header(column)
+    if not kind and (places := place_levels(headed, address=address)):
+        return Hierarchy(column, (Exact(), *places, Hidden()), finest=int(address))
+    match kind or _kind(headed):
         case Kind.AGE:
             levels = _bands(column, map(Decimal, _AGE_WIDTHS))
         case Kind.NUMBER:
-            levels = _bands(column)
+            levels = _halves(column) or _bands(column)
         case Kind.CODE:
             width = _code_width(column)
             levels = [Prefix(length, width) for length in range(width - 1, 0, -1)]
@@ -46,8 +53,13 @@ def build_hierarchy(column: Column, kind: Kind | None = None) -> Hierarchy:
             known = max((len(value.rpartition(".")[2]) for value in column.sample()), default=0)
             levels = [MapCell(places) for places in range(min(known - 1, 3), -1, -1)]
         case Kind.CATEGORY:
-            levels = category_levels(column)
+            levels = category_levels(headed)
     return Hierarchy(column, (Exact(), *levels, Hidden()))
+
+
+def under_telling_header(column: Column) -> Column:
+    """An SPSS or Stata variable's label may say more than its name."""
+    return column.renamed(header_of(column)) if column.label else column
 
 
 def _kind(column: Column) -> Kind:
@@ -55,12 +67,6 @@ def _kind(column: Column) -> Kind:
     kind = kind_of(column)
     doubtful = kind in (Kind.AGE, Kind.NUMBER, Kind.CODE) and header_kind(column.name) != Kind.CODE
     return Kind.CATEGORY if doubtful and is_understood(column) else kind
-
-
-def grouped_hierarchy(column: Column, groups: Mapping[str, str]) -> Hierarchy:
-    """A hierarchy from the user's own groups. A value with no group stays as it is."""
-    labels = {value: groups.get(value, "").strip() or value for value in column.values}
-    return Hierarchy(column, (Exact(), Grouping("your groups", labels), Hidden()))
 
 
 def choose_level(hierarchy: Hierarchy, spec: str) -> tuple[Hierarchy, int]:
@@ -72,6 +78,8 @@ def choose_level(hierarchy: Hierarchy, spec: str) -> tuple[Hierarchy, int]:
         return hierarchy, int(match[1])
     if spec == "*":
         return hierarchy, hierarchy.top
+    if spec in (names := [level.name for level in hierarchy.levels]):
+        return hierarchy, names.index(spec)
     level = _parse_level(column, spec)
     if any(column.values) and not column.mostly(level.label, 0.5):
         raise BadInput(f'The values of "{column.name}" do not suit {spec}. Choose another level.')
@@ -94,12 +102,24 @@ def _parse_level(column: Column, spec: str) -> Level:
             return period
     raise BadInput(
         f'"{spec}" is not a level. Use band:WIDTH, prefix:LENGTH, round:PLACES, date:day, '
-        "date:month, date:year, date:decade, level:NUMBER or *."
+        "date:month, date:year, date:decade, level:NUMBER, a level's name or *."
     )
 
 
 def _code_width(column: Column) -> int:
-    return min(max(map(len, column.values)), _LONGEST_PREFIX + 1)
+    codes = (value for value in column.values if not value.startswith(MISSING_MARK))
+    return min(max(map(len, codes), default=0), _LONGEST_PREFIX + 1)
+
+
+def _halves(column: Column) -> list[Cuts]:
+    """For a few whole numbers, where round bands would put a scale from 1 to 5 into 0–3 and 4–7."""
+    unit = usual_unit(column.sample())
+    numbers = {n for value in column.sample() if (n := parse_quantity(value, unit)) is not None}
+    if len(numbers) < 3 or any(n != int(n) for n in numbers) or max(numbers) - min(numbers) >= 12:
+        return []
+    pairs = tuple(map(Decimal, range(int(min(numbers)) + 2, int(max(numbers)) + 1, 2)))
+    middle = pairs[(len(pairs) - 1) // 2]
+    return [Cuts(edges, unit=unit) for edges in dict.fromkeys([pairs, (middle,)])]
 
 
 def _bands(column: Column, widths: Iterable[Decimal] | None = None) -> list[Band]:
@@ -116,8 +136,6 @@ def _widths(numbers: list[Decimal], *, whole: bool) -> list[Decimal]:
         return []
     span = numbers[-1] - numbers[0]
     bulk = numbers[len(numbers) * 9 // 10] - numbers[len(numbers) // 10]
-    if whole and span < 12:
-        return [Decimal(width) for width in (2, 4) if width <= span]
     round_widths = (
         Decimal(f"{Decimal(step).scaleb(power):f}") for power in range(-9, 30) for step in (1, 5)
     )

@@ -29,6 +29,8 @@ class Hierarchy:
     column: Column
     levels: tuple[Level, ...]
     absent: tuple[str, ...] = ()  # Leaves that a hierarchy file lists and the table lacks.
+    finest: int = 0  # No search goes below it: a street address is never released exactly.
+    drawn: bool = False  # Whether the groups were drawn to predict another column.
     _recodings: dict[int, Recoding] = field(default_factory=dict, init=False, repr=False)
 
     @property

@@ -1,12 +1,14 @@
 """Ways to coarsen a value. Every label contains the values it stands for."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Context, Decimal, localcontext
 from typing import Literal, TypeAlias
 
-from privcore.anonymity.hierarchies.places import Place
+from privcore.anonymity.hierarchies.places.levels import Place
+from privcore.tables.table import MISSING_MARK
 from privcore.tables.values.dates import parse_date
 from privcore.tables.values.numbers import parse_quantity
 
@@ -48,12 +50,41 @@ class Band:
             return None
         with localcontext(_EXACT):
             low = (number // self.width - (number % self.width < 0)) * self.width + 0
-            high = low + self.width
-            if not self.whole or number > high - 1:
-                return f"[{low:f}, {high:f}){self.unit}"
-            # A leading minus would look like a formula to a spreadsheet.
-            span = f"{low:f}–{high - 1:f}" if low >= 0 else f"[{low:f}, {high - 1:f}]"
-        return span + self.unit
+            return _span(number, low, low + self.width, whole=self.whole) + self.unit
+
+
+@dataclass(frozen=True)
+class Cuts:
+    """Ranges between rising edges, open at both ends. An edge belongs to the range above it."""
+
+    edges: tuple[Decimal, ...]
+    whole: bool = True
+    unit: str = ""
+
+    @property
+    def name(self) -> str:
+        return f"{len(self.edges) + 1} ranges"
+
+    def label(self, value: str) -> str | None:
+        number = parse_quantity(value, self.unit)
+        if number is None:
+            return None
+        at = bisect_right(self.edges, number)
+        if at in (0, len(self.edges)):
+            return (f"≥{self.edges[-1]:f}" if at else f"<{self.edges[0]:f}") + self.unit
+        low, high = self.edges[at - 1 : at + 1]
+        with localcontext(_EXACT):
+            single = self.whole and number == low == high - 1
+            return (
+                f"{low:f}" if single else _span(number, low, high, whole=self.whole)
+            ) + self.unit
+
+
+def _span(number: Decimal, low: Decimal, high: Decimal, *, whole: bool) -> str:
+    if not whole or number > high - 1:
+        return f"[{low:f}, {high:f})"
+    # A leading minus would look like a formula to a spreadsheet.
+    return f"{low:f}–{high - 1:f}" if low >= 0 else f"[{low:f}, {high - 1:f}]"
 
 
 @dataclass(frozen=True)
@@ -85,7 +116,9 @@ class Prefix:
         return "first character" if self.length == 1 else f"first {self.length} characters"
 
     def label(self, value: str) -> str | None:
-        return value[: self.length].ljust(max(self.width, self.length + 1), STAR) if value else None
+        if not value or value.startswith(MISSING_MARK):
+            return None
+        return value[: self.length].ljust(max(self.width, self.length + 1), STAR)
 
 
 @dataclass(frozen=True)
@@ -116,4 +149,4 @@ class Grouping:
 
 
 # `label` gives None for a value that the level does not cover.
-Level: TypeAlias = Exact | Hidden | Band | MapCell | Prefix | Period | Place | Grouping
+Level: TypeAlias = Exact | Hidden | Band | Cuts | MapCell | Prefix | Period | Place | Grouping

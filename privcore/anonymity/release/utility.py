@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from privcore.anonymity.binning import binning_level
 from privcore.anonymity.generalized import GeneralizedTable
 from privcore.anonymity.risk.grouping import Groups
 from privcore.tables.table import Column, Ints
@@ -13,7 +14,7 @@ from privcore.tables.table import Column, Ints
 _MOST_BARS = 100
 _MOST_GROUPS = 50
 _SMALLEST_GROUP = 10
-_LEADING_NUMBER = re.compile(r"\[?(-?[0-9]+(?:\.[0-9]+)?)")
+_LEADING_NUMBER = re.compile(r"[\[<≥]?(-?[0-9]+(?:\.[0-9]+)?)")
 
 
 @dataclass(frozen=True)
@@ -29,11 +30,15 @@ class SuppressedGroup:
 
 
 def distribution(
-    generalized: GeneralizedTable, name: str, *, released: bool
+    generalized: GeneralizedTable, name: str, *, released: bool, most: int = _MOST_BARS
 ) -> Sequence[tuple[str, int]]:
     """Rows for each of a column's commonest values; numbers and dates come in their own order."""
     prepared = generalized.prepared
-    column = generalized.labels[name] if released else prepared.labelled(name, 0)
+    if released:
+        column = generalized.labels[name]
+    else:
+        usual = prepared.usual_hierarchy(name)
+        column = prepared.labelled(name, binning_level(usual, most), usual)
     counts = Groups.of(column).total(
         prepared.frequency.counts * (generalized.kept_cells if released else 1)
     )
@@ -42,7 +47,7 @@ def distribution(
     ]
     starts = {label: float(m[1]) for label, _ in bars if (m := _LEADING_NUMBER.match(label))}
     if len(starts) > len(bars) * 0.7:
-        bars.sort(key=lambda bar: (starts.get(bar[0], np.inf), bar[0]))
+        bars.sort(key=lambda bar: (starts.get(bar[0], np.inf), bar[0][:1] != "<", bar[0]))
     return bars
 
 
@@ -61,9 +66,8 @@ def hardest_hit(generalized: GeneralizedTable, most: int = 10) -> list[Suppresse
         )
 
     for name in prepared.roles.quasi if lost.any() else ():
-        columns = (
-            prepared.labelled(name, level) for level in range(prepared.hierarchy(name).top + 1)
-        )
+        usual = prepared.usual_hierarchy(name)
+        columns = (prepared.labelled(name, n, usual) for n in range(usual.finest, usual.top + 1))
         column = next(column for column in columns if len(column.values) <= _MOST_GROUPS)
         if len(column.values) > 1:
             add(column, prepared.frequency.counts, prepared.frequency.counts * lost)

@@ -39,6 +39,7 @@ class RiskMeasures:
     person: str | None = None
     roles_confirmed: bool = False
     withheld: Mapping[str, str] = field(default_factory=dict)  # The reason for each column.
+    pseudonyms: tuple[str, ...] = ()
     # None only on a page, for a streamed file whose ordinary columns have not been counted yet.
     unique_rows_all_columns: int | None = None
     warnings: tuple[str, ...] = ()

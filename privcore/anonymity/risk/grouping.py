@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from privcore.tables.table import Column, Ints
+from privcore.tables.table import Column, Ints, Mask
 
 _KEY_LIMIT = 2**62
+_MOST_SLOTS = 1_000_000
 
 
 class Groups(NamedTuple):
@@ -32,17 +33,28 @@ class Groups(NamedTuple):
 
 
 def densify(groups: Groups) -> Groups:
-    """Renumber so that every number is in use."""
+    """Renumber so that every number is in use. Each way is the fastest at its sparseness."""
     ids, size = groups
-    if size > 6 * len(ids) + 4096:
+    if size > max(6 * len(ids), _MOST_SLOTS):
         dense, distinct = pd.factorize(ids)
         return Groups(dense, len(distinct))
+    if size > 6 * len(ids):
+        # Only the slots that are written are read, so the others need no clearing or scanning.
+        items, slots = np.arange(len(ids), dtype=np.int32), np.empty(size, dtype=np.int32)
+        slots[ids] = items
+        members = slots.take(ids)
+        return only_used(Groups(members, len(ids)), members == items)
     used = np.zeros(size, dtype=bool)
     used[ids] = True
+    return only_used(groups, used)
+
+
+def only_used(groups: Groups, used: Mask) -> Groups:
+    """Dense groups, where it is known which numbers are in use."""
     distinct = used.nonzero()[0]
-    numbers = np.empty(size, dtype=np.intp)
+    numbers = np.empty(groups.size, dtype=np.intp)
     numbers[distinct] = np.arange(len(distinct))
-    return Groups(numbers.take(ids), len(distinct))
+    return Groups(numbers.take(groups.ids), len(distinct))
 
 
 def combine(parts: Iterable[Groups], length: int) -> Groups:

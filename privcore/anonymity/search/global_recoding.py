@@ -2,7 +2,7 @@
 
 import math
 import random
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,16 +11,18 @@ from privcore.anonymity.generalized import GeneralizedTable
 from privcore.anonymity.prepared import PreparedTable
 from privcore.anonymity.risk.classes import Classes
 from privcore.anonymity.risk.frequency import FrequencyTable
-from privcore.anonymity.risk.grouping import Groups, combine, densify
+from privcore.anonymity.risk.grouping import Groups, combine, densify, only_used
 from privcore.anonymity.risk.protection import Protection
-from privcore.anonymity.search.lattice import Clock, Goal, Lattice, Node, Progress
+from privcore.anonymity.search.lattice import Axis, Clock, Goal, Lattice, Node, Progress
 from privcore.anonymity.search.refusal import explain_refusal
 from privcore.errors import Refused
 from privcore.tables.table import Ints
 
 _TIE = 1e-12
-_WIDE = 50_000  # Nodes, above which a rough search comes first.
-_WORTH_ROLLING_UP = 4  # Open columns, to repay the work.
+_WIDE = 50_000  # Nodes, above which a rough search helps out
+_PATIENCE = 0.1  # once this share of the time is gone.
+_WORTH_ROLLING_UP = 1  # Possible cells for each cell; with more, too few would merge.
+_MOST_REMEMBERED = 100_000  # Cells. For more, memory matters more than time.
 _ROUGH_SHARE = 0.4
 _ROUGH_STEPS = 20_000
 
@@ -54,15 +56,30 @@ def _only_dropped(prepared: PreparedTable, protection: Protection, goal: Goal) -
     return generalized
 
 
+@dataclass(eq=False)
+class _Cells:
+    """A frequency table that all the branches below one point of the search share."""
+
+    frequency: FrequencyTable
+    origin: Ints  # For each cell, one of the lattice's own cells that was merged into it.
+    _labels: dict[tuple[str, int], Ints] = field(default_factory=dict)
+
+    def labels(self, axis: Axis, at: int) -> Ints:
+        if (labels := self._labels.get((axis.name, at))) is None:
+            labels = axis.rungs[at].labels.take(axis.codes.take(self.origin))
+            if len(labels) <= _MOST_REMEMBERED:
+                self._labels[axis.name, at] = labels
+        return labels
+
+
 class _Branch(NamedTuple):
     """The nodes that start with `fixed`."""
 
     fixed: Node
     share: float  # Of the lattice.
     bound: float  # No node here scores less.
-    cells: FrequencyTable
-    origin: Ints  # For each cell, one of the lattice's own cells that was merged into it.
-    classes: Groups  # Of the cells, by the fixed columns alone; some numbers may be unused.
+    cells: _Cells
+    classes: Classes  # By the fixed columns alone; some may be empty.
     suppressed: int  # Rows that are suppressed at every node here.
 
 
@@ -75,6 +92,8 @@ class _Search:
         self.best_score = math.inf
         self.by_loss = lattice.metric == "loss"
         self.pinned = sum(len(axis.rungs) == 1 for axis in lattice.axes)
+        # For each depth, the losses of the columns still open when they are at their coarsest.
+        self.hidden = [lattice.losses(lattice.top[n:], n) for n in range(len(lattice.axes) + 1)]
         # For each depth, the cells grouped by their exact values in the columns still open.
         self.open = [combine([], len(lattice.frequency.counts))]
         for axis in reversed(lattice.axes[1:]):
@@ -88,13 +107,15 @@ class _Search:
             return True
         cells = np.arange(len(lattice.frequency.counts))
         self._offer(lattice.top, top, cells)
-        if lattice.size > _WIDE:
-            self._anneal()
-        stack = [_Branch((), 1, 0, lattice.frequency, cells, combine([], len(cells)), 0)]
-        left = 1.0
+        whole = Classes(lattice.frequency, combine([], len(cells)))
+        stack = [_Branch((), 1, 0, _Cells(lattice.frequency, cells), whole, 0)]
+        left, annealed = 1.0, lattice.size <= _WIDE
         while stack:
-            if self.clock.used(1 - left) >= 1:
+            if (used := self.clock.used(1 - left)) >= 1:
                 return False
+            if not annealed and used > _PATIENCE:
+                self._anneal()
+                annealed = True
             branch = stack.pop()
             children = self._expand(branch) if self._may_win(branch.bound) else []
             left += sum(child.share for child in children) - branch.share
@@ -122,68 +143,65 @@ class _Search:
         branch = self._roll_up(branch)
         if not self._may_win(branch.bound):
             return []
-        axis = lattice.axes[depth]
-        values = axis.codes.take(branch.origin)
+        axis, cells, before = lattice.axes[depth], branch.cells, branch.classes.of_cell
+        mean, worst = lattice.losses(branch.fixed)
+        rest_mean, rest_worst = self.hidden[depth + 1]
         children = []
         for at, rung in reversed(list(enumerate(axis.rungs))):
-            fixed = (*branch.fixed, at)
-            if not self._may_win(self._bound(fixed, branch.suppressed)):
+            fixed, own = (*branch.fixed, at), (mean + rung.mean_loss, worst + rung.worst_loss)
+            if not self._may_win(self._bound(*own, branch.suppressed)):
                 continue
-            groups, suppressed = branch.classes, branch.suppressed
+            classes, suppressed = branch.classes, branch.suppressed
             if rung.size > 1:  # Otherwise the classes stay, and this node has been offered.
-                groups = Groups(
-                    groups.ids * rung.size + rung.labels.take(values), groups.size * rung.size
-                )
-                if groups.size > 4 * len(values) or self.protection.guards_values:
+                ids = before.ids * rung.size
+                ids += cells.labels(axis, at)
+                groups = Groups(ids, before.size * rung.size)
+                if groups.size > 4 * len(ids) or self.protection.guards_values:
                     groups = densify(groups)
-                classes = Classes(branch.cells, groups)
+                classes = Classes(cells.frequency, groups)
                 suppressed = int(classes.rows @ self.protection.hopeless(classes))
                 if suppressed > lattice.most_suppressed:
                     break
-                node = fixed + lattice.top[depth + 1 :]
-                if len(fixed) >= self.pinned and self._may_win(self._bound(node, suppressed)):
-                    self._offer(node, classes, branch.origin)
+                coarsest = self._bound(own[0] + rest_mean, own[1] + rest_worst, suppressed)
+                if len(fixed) >= self.pinned and self._may_win(coarsest):
+                    self._offer(fixed + lattice.top[depth + 1 :], classes, cells.origin)
             if len(fixed) < len(lattice.axes):
-                bound = max(self._bound(fixed, suppressed), branch.bound)
+                bound = max(self._bound(*own, suppressed), branch.bound)
                 share = branch.share / len(axis.rungs)
-                children.append(
-                    _Branch(fixed, share, bound, branch.cells, branch.origin, groups, suppressed)
-                )
+                children.append(_Branch(fixed, share, bound, cells, classes, suppressed))
         return children
 
-    def _bound(self, fixed: Node, suppressed: int) -> float:
-        """The least score of a node that starts with `fixed` and suppresses that many rows."""
-        lattice = self.lattice
+    def _bound(self, mean: float, worst: float, suppressed: int) -> float:
+        """The least score of a node that has these losses and suppresses that many rows."""
         if not self.by_loss:
-            return suppressed * lattice.rows
-        mean = worst = 0.0
-        for axis, at in zip(lattice.axes, fixed, strict=False):
-            mean += axis.rungs[at].mean_loss
-            worst += axis.rungs[at].worst_loss
-        return mean + (1 - worst) * suppressed / lattice.rows
+            return suppressed * self.lattice.rows
+        return mean + (1 - worst) * suppressed / self.lattice.rows
 
     def _roll_up(self, branch: _Branch) -> _Branch:
         """Merge the cells that the fixed levels made equal, so that deeper work is smaller."""
-        lattice, depth = self.lattice, len(branch.fixed)
-        classes = densify(branch.classes)
+        lattice, depth, cells = self.lattice, len(branch.fixed), branch.cells
+        classes, used = branch.classes.of_cell, branch.classes.rows > 0
         nothing_merged = not depth or lattice.axes[depth - 1].rungs[branch.fixed[-1]].level == 0
-        if nothing_merged or (self.by_loss and len(lattice.axes) - depth < _WORTH_ROLLING_UP):
-            return branch._replace(classes=classes)
+        if 2 * np.count_nonzero(used) < classes.size:
+            classes = only_used(classes, used)
         rest = self.open[depth - 1]
-        groups = densify(
-            Groups(classes.ids * rest.size + rest.ids.take(branch.origin), classes.size * rest.size)
-        )
-        members = groups.members()
-        cells = Classes(branch.cells, groups).rolled_up()
-        bound = branch.bound
+        slots = classes.size * rest.size
+        if nothing_merged or (self.by_loss and slots > _WORTH_ROLLING_UP * len(cells.origin)):
+            if classes is branch.classes.of_cell:
+                return branch
+            return branch._replace(classes=Classes(cells.frequency, classes))
+        groups = densify(Groups(classes.ids * rest.size + rest.ids.take(cells.origin), slots))
+        merged, bound = Classes(cells.frequency, groups), branch.bound
         if not self.by_loss:
             # A kept row's class is at least its cell, and at least k; a suppressed one costs more.
-            cost = np.maximum(cells.counts, self.protection.k)
-            bound = int(cost @ cells.counts) + branch.suppressed * (lattice.rows - int(cost.max()))
-        classes = Groups(classes.ids.take(members), classes.size)
-        return branch._replace(
-            bound=bound, cells=cells, origin=branch.origin.take(members), classes=classes
-        )
+            cost = np.maximum(merged.rows, self.protection.k)
+            bound = int(cost @ merged.rows) + branch.suppressed * (lattice.rows - int(cost.max()))
+            if not self._may_win(bound):
+                return branch._replace(bound=bound)
+        members = groups.members()
+        cells = _Cells(merged.rolled_up(), cells.origin.take(members))
+        rolled = Classes(cells.frequency, Groups(classes.ids.take(members), classes.size))
+        return branch._replace(bound=bound, cells=cells, classes=rolled)
 
     def _anneal(self) -> None:
         """Wander among feasible nodes, so that a good release is at hand if time runs out."""

@@ -22,6 +22,9 @@ METRICS: tuple[Metric, ...] = get_args(Metric)
 Progress: TypeAlias = Callable[[float], None]  # Is given the share done.
 Node: TypeAlias = tuple[int, ...]  # For each axis, a position in its rungs.
 
+# With a column to predict, the rest of the score is ordinary loss, so that other uses remain.
+_PREDICTION_SHARE = 0.7
+
 
 @dataclass(frozen=True, kw_only=True)
 class Goal:
@@ -85,6 +88,8 @@ class Lattice:
             raise BadInput(
                 f"Only quasi-identifiers can be pinned or weighted, not {listed(strangers)}."
             )
+        if prepared.roles.predicted is not None and goal.metric != "loss":
+            raise BadInput("Keeping a column predictable needs the loss metric. Choose that one.")
         self.protection = protection
         self.metric = goal.metric
         self.rows = prepared.frequency.rows
@@ -95,9 +100,19 @@ class Lattice:
             else replace(prepared.frequency, sensitive=())
         )
         total = sum(goal.weights.get(name, 1) for name in prepared.roles.quasi)
+        effect = sum(e.total * goal.weights.get(n, 1) for n, e in prepared.effects.items())
+        share = _PREDICTION_SHARE if effect else 0.0
+        pins = pins_of(prepared, goal)
         axes = [
-            _axis(prepared, name, goal.pins.get(name), goal.weights.get(name, 1) / total)
+            _axis(
+                prepared,
+                name,
+                pins.get(name),
+                (1 - share) * weight / total,
+                share * weight / (effect or 1),
+            )
             for name in sorted(prepared.roles.quasi)
+            for weight in [goal.weights.get(name, 1)]
         ]
         # Any order gives the same optimum; these tighten each score's bound soonest.
         axes.sort(key=lambda axis: -axis.rungs[0].size)
@@ -111,9 +126,17 @@ class Lattice:
     def levels(self, node: Node) -> dict[str, int]:
         return {axis.name: axis.rungs[at].level for axis, at in zip(self.axes, node, strict=True)}
 
+    def losses(self, part: Node, start: int = 0) -> tuple[float, float]:
+        """A row's mean and worst loss in the columns that a part of a node covers."""
+        mean = worst = 0.0
+        for axis, at in zip(self.axes[start:], part, strict=False):
+            mean += axis.rungs[at].mean_loss
+            worst += axis.rungs[at].worst_loss
+        return mean, worst
+
     def mean_loss(self, node: Node) -> float:
         """A node's loss before suppression."""
-        return sum(axis.rungs[at].mean_loss for axis, at in zip(self.axes, node, strict=True))
+        return self.losses(node)[0]
 
     def classes(self, node: Node) -> Classes:
         chosen = ((axis.codes, axis.rungs[at]) for axis, at in zip(self.axes, node, strict=True))
@@ -139,17 +162,27 @@ class Lattice:
         return self.mean_loss(node) + float(extra.sum()) / self.rows
 
 
-def _axis(prepared: PreparedTable, name: str, pin: int | None, weight: float) -> Axis:
-    hierarchy = prepared.hierarchy(name)
+def pins_of(prepared: PreparedTable, goal: Goal) -> dict[str, int]:
+    """A quasi-identifier that is to be predicted stays as fine as it may, unless it is pinned."""
+    name = prepared.roles.predicted or ""
+    kept = {name: prepared.hierarchy(name).finest} if name in prepared.roles.quasi else {}
+    return kept | dict(goal.pins)
+
+
+def _axis(
+    prepared: PreparedTable, name: str, pin: int | None, weight: float, effect_weight: float
+) -> Axis:
+    hierarchy, effects = prepared.hierarchy(name), prepared.effects.get(name)
     if pin is not None and not 0 <= pin <= hierarchy.top:
         raise BadInput(f'"{name}" has levels 0 to {hierarchy.top}, not {pin}.')
     shares = hierarchy.column.counts / prepared.rows
     rungs: list[Rung] = []
-    for level in range(hierarchy.top + 1) if pin is None else [pin]:
+    for level in range(hierarchy.finest, hierarchy.top + 1) if pin is None else [pin]:
         recoding = hierarchy.recoding(level)
         # A level that merges nothing new can only lose more than the one below it.
         if not rungs or len(recoding.labels) < rungs[-1].size:
-            loss = recoding.loss * weight
+            lost = effects.lost(recoding.codes) if effects else 0.0
+            loss = recoding.loss * weight + lost * effect_weight
             codes = recoding.codes.astype(np.intp)
             rungs.append(
                 Rung(

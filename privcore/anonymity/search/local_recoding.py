@@ -50,11 +50,22 @@ def recode_locally(
             found.append(
                 search(prepared, protection, replace(goal, time_limit=goal.time_limit / 5))
             )
-    best = min(found, key=lambda o: o.loss + _WORTH_SUPPRESSING * bool(o.suppressed_rows))
+    best = min(
+        found, key=lambda o: _score(lattice, o) + _WORTH_SUPPRESSING * bool(o.suppressed_rows)
+    )
     levels = {
         name: np.broadcast_to(level, recoder.group.shape) for name, level in best.levels.items()
     }
     return replace(best, levels=levels, proven_optimal=False)
+
+
+def _score(lattice: Lattice, generalized: GeneralizedTable) -> float:
+    """Loss as the search weighs it."""
+    kept, lost = lattice.frequency.counts * generalized.kept_cells, 0.0
+    for axis in lattice.axes:
+        rungs = np.searchsorted([r.level for r in axis.rungs], generalized.levels[axis.name])
+        lost += (np.stack([rung.loss for rung in axis.rungs])[rungs, axis.codes] * kept).sum()
+    return (lost + generalized.suppressed_rows) / lattice.rows
 
 
 class _Recoder:

@@ -8,7 +8,7 @@ from privcore.anonymity.generalized import GeneralizedTable
 from privcore.anonymity.prepared import PreparedTable
 from privcore.anonymity.risk import disclosure
 from privcore.anonymity.risk.protection import Protection
-from privcore.anonymity.search.lattice import Goal
+from privcore.anonymity.search.lattice import Goal, pins_of
 from privcore.errors import Refused
 from privcore.formatting import counted, listed
 
@@ -18,10 +18,15 @@ def explain_refusal(prepared: PreparedTable, protection: Protection, goal: Goal)
     coarsest = GeneralizedTable(prepared, hidden, protection)
     cure = _table_falls_short(coarsest)
     if not cure:
-        pinned = GeneralizedTable(prepared, hidden | dict(goal.pins), protection)
+        pinned = GeneralizedTable(prepared, hidden | pins_of(prepared, goal), protection)
         share = math.ceil(1000 * pinned.failing_rows / prepared.rows) / 10
         other = f"allow {share:g}% of rows to be suppressed" if share < 100 else "lower the target"
-        cure = f"The pinned levels are too fine: unpin {listed(list(goal.pins))}, or {other}."
+        cure = (
+            f"The pinned levels are too fine: unpin {listed(list(goal.pins))}, or {other}."
+            if goal.pins
+            else f"To be predicted, {prepared.roles.predicted} stays exact: pin it at a coarser "
+            f"level, or {other}."
+        )
     return Refused(f"No release meets {protection}. {cure}")
 
 

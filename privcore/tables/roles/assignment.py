@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from privcore.errors import BadInput
 from privcore.formatting import listed
+from privcore.tables.pseudonyms import Key
 from privcore.tables.roles.suggestion import Ground, Suggestion
 from privcore.tables.roles.suggestions import repeating
 from privcore.tables.table import Table
@@ -20,10 +21,18 @@ class Roles:
     confirmed: bool = False
     # Identifiers that the user did not name, with the reason for each.
     withheld: Mapping[str, str] = field(default_factory=dict)
+    predicted: str | None = None  # What the release must still predict.
+    pseudonyms: tuple[str, ...] = ()  # Identifiers that go out as codes made with `key`.
+    key: Key | None = None
 
     def __post_init__(self) -> None:
         if self.person is not None and self.by_column.get(self.person, Role.QUASI) is Role.QUASI:
             raise BadInput(f'"{self.person}" tells people apart, so it must be an identifier.')
+        if self.predicted is not None and self.by_column[self.predicted] is Role.IDENTIFIER:
+            raise BadInput(
+                f'"{self.predicted}" is not released, so nothing could be learned about it. Keep '
+                "it, or name another column to predict."
+            )
 
     def having(self, role: Role) -> tuple[str, ...]:
         return tuple(name for name, own in self.by_column.items() if own is role)
@@ -41,12 +50,21 @@ class Roles:
         return self.having(Role.IDENTIFIER)
 
     @property
+    def dropped(self) -> tuple[str, ...]:
+        return tuple(name for name in self.identifiers if name not in self.pseudonyms)
+
+    @property
     def released(self) -> tuple[str, ...]:
-        return tuple(name for name, own in self.by_column.items() if own is not Role.IDENTIFIER)
+        dropped = set(self.dropped)
+        return tuple(name for name in self.by_column if name not in dropped)
+
+    @property
+    def predictors(self) -> tuple[str, ...]:
+        return tuple(name for name in self.quasi if name != self.predicted)
 
     @property
     def as_is(self) -> tuple[str, ...]:
-        """The columns that are released without being coarsened."""
+        """The columns that are released without being coarsened, pseudonyms among them."""
         return tuple(name for name in self.released if self.by_column[name] is not Role.QUASI)
 
     def changed(self, chosen: Mapping[str, Role]) -> "Roles":
@@ -56,7 +74,17 @@ class Roles:
             by_column={**self.by_column, **chosen},
             person=None if chosen.get(self.person or "") is Role.QUASI else self.person,
             withheld={name: why for name, why in self.withheld.items() if name not in chosen},
+            predicted=None
+            if chosen.get(self.predicted or "") is Role.IDENTIFIER
+            else self.predicted,
+            pseudonyms=tuple(
+                n for n in self.pseudonyms if chosen.get(n, Role.IDENTIFIER) is Role.IDENTIFIER
+            ),
         )
+
+    def pseudonymized(self, names: Iterable[str], key: Key | None) -> "Roles":
+        chosen = dict.fromkeys(names, Role.IDENTIFIER)
+        return replace(self.changed(chosen), pseudonyms=tuple(chosen), key=key)
 
 
 def assign_roles(
@@ -70,6 +98,9 @@ def assign_roles(
     person: str | None = None,
     by_rows: bool = False,
     confirm_roles: bool = False,
+    predict: str | None = None,
+    pseudonym: Iterable[str] = (),
+    key: Key | None = None,
 ) -> Roles:
     """Suggested roles, overruled by those named. Naming `quasi` makes the rest ordinary.
 
@@ -78,18 +109,20 @@ def assign_roles(
     if by_rows and person is not None:
         raise BadInput("Classes are sized either by rows or by a person column. Choose one.")
     person = None if person is None else table.resolve(person)
+    pseudonym = list(map(table.resolve, pseudonym))
     named: dict[str, Role] = {}
     for role, names in (
         (Role.QUASI, quasi or ()),
         (Role.SENSITIVE, sensitive),
         (Role.IDENTIFIER, identifier),
+        (Role.IDENTIFIER, pseudonym),
         (Role.IDENTIFIER, [] if person is None else [person]),
     ):
         for name in map(table.resolve, names):
             if named.setdefault(name, role) is not role:
                 raise BadInput(f'"{name}" is named as both {named[name]} and {role}. Choose one.')
     for name in map(table.resolve, keep):
-        if named.setdefault(name, Role.ORDINARY) is Role.IDENTIFIER:
+        if name not in pseudonym and named.setdefault(name, Role.ORDINARY) is Role.IDENTIFIER:
             raise BadInput(
                 f'"{name}" cannot be both kept and dropped as an identifier. Choose one.'
             )
@@ -101,7 +134,9 @@ def assign_roles(
         whole = (n for n in repeating(suggestions) if not suggestions[n].names_only_in_part)
         person = next((name for name in whole if named.get(name) is not Role.QUASI), None)
     withheld = {n: suggestions[n].reason for n, role in roles.items() if role is Role.IDENTIFIER}
-    return Roles(roles, person, confirm_roles or quasi is not None, withheld).changed(named)
+    assigned = Roles(roles, person, confirm_roles or quasi is not None, withheld).changed(named)
+    predicted = None if predict is None else table.resolve(predict)
+    return replace(assigned.pseudonymized(pseudonym, key), predicted=predicted)
 
 
 def withhold_personal(
@@ -110,7 +145,7 @@ def withhold_personal(
     """Roles from another table, less the columns that name or reach people in this one."""
     found = {
         name: suggestions[name].reason
-        for name in set(roles.released).difference(keep)
+        for name in set(roles.released).difference(keep, roles.pseudonyms)
         if suggestions[name].ground is Ground.PERSONAL
     }
     withheld = {name: found[name] for name in roles.by_column if name in found}
@@ -119,7 +154,7 @@ def withhold_personal(
 
 def role_warnings(roles: Roles, suggestions: Mapping[str, Suggestion]) -> list[str]:
     released = {name: suggestions[name] for name in roles.released}
-    warnings = [s.caution for s in released.values() if s.caution]
+    warnings = [s.caution for n, s in released.items() if s.caution and n not in roles.pseudonyms]
     if kept := kept_identifiers(roles, suggestions):
         warnings.append(f"Released although it may identify people outright: {listed(kept)}.")
     unchecked = [n for n, s in released.items() if s.role is Role.QUASI and n not in roles.quasi]
@@ -130,4 +165,4 @@ def role_warnings(roles: Roles, suggestions: Mapping[str, Suggestion]) -> list[s
 
 def kept_identifiers(roles: Roles, suggestions: Mapping[str, Suggestion]) -> list[str]:
     """Columns that look like identifiers, yet would be released as they are."""
-    return [name for name in roles.as_is if suggestions[name].identifies]
+    return [n for n in roles.as_is if suggestions[n].identifies and n not in roles.pseudonyms]

@@ -30,6 +30,10 @@ class Suggestion:
         return self.concept.key if self.concept else None
 
     @property
+    def is_address(self) -> bool:
+        return self.key == "address" and self.role is Role.IDENTIFIER
+
+    @property
     def identifies(self) -> bool:
         return self.ground in (Ground.PERSONAL, Ground.RECORD)
 

@@ -13,6 +13,7 @@ from privcore.formatting import listed
 from privcore.present.anonymity_text import ONE_LAYER, remaining_risks, shortfall, uniqueness
 from privcore.present.text import markdown
 from privcore.ui import widgets
+from privcore.ui.anonymity import pseudonyms
 from privcore.ui.policy import table_check
 from privcore.ui.visitor import may_open_paths, workspace
 
@@ -27,13 +28,14 @@ _MIME_TYPES = {
 
 
 def offer(session: TableSession) -> None:
+    pseudonyms.choose(session)
     generalized = session.generalized
     if missed := shortfall(generalized):
         widgets.problem(missed)
     if check := table_check.for_release(session):
         widgets.verdict(check.verdict, large=False)
     (_write_beside if session.streamed else _buttons)(session, check)
-    identifiers = session.prepared.roles.identifiers
+    identifiers = session.prepared.roles.dropped
     dropped = f"{listed(identifiers)} will be dropped. " if identifiers else ""
     st.caption(
         markdown(

@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from privcore.api.table_session import TableSession
-from privcore.api.types import DIVERSITIES, METRICS
+from privcore.api.types import DIVERSITIES, METRICS, Role
 from privcore.present import anonymity_text
 from privcore.present.glossary import GLOSSARY
 from privcore.present.text import markdown
@@ -46,6 +46,7 @@ def find_best(session: TableSession) -> None:
                     session.key("method"), session.method, partial(setattr, session, "method")
                 ),
             )
+            _purpose(session)
             wanted = st.button("Find the best release", type="primary", icon=":material/search:")
         more = st.expander(
             "More rules, priorities and recipes", key="more", type="compact", on_change="rerun"
@@ -64,6 +65,25 @@ def find_best(session: TableSession) -> None:
                 session.generalized, by_recipe=session.by_recipe
             )
             st.markdown(f":material/check_circle: {summary}")
+
+
+def _purpose(session: TableSession) -> None:
+    roles = session.prepared.roles
+
+    def predict(name: str | None) -> None:
+        with widgets.problems_shown():
+            session.predict(name)
+
+    st.selectbox(
+        "What must it still predict?",
+        [*roles.sensitive, *roles.having(Role.ORDINARY), *roles.quasi],
+        index=None,
+        placeholder="Nothing in particular",
+        help="Name the outcome that readers will study. Groups are then drawn to keep what "
+        "explains it, and you see how much is kept.",
+        width=230,
+        **widgets.bound(session.key("predict"), roles.predicted, predict),
+    )
 
 
 def _sensitive_rules(session: TableSession) -> None:
@@ -131,7 +151,7 @@ def _priorities(session: TableSession) -> None:
         st.selectbox(
             "Score",
             METRICS,
-            disabled=session.method == "local",
+            disabled=session.method == "local" or session.prepared.roles.predicted is not None,
             help="Loss counts how blurred the values are; discernibility how large the classes "
             "are.",
             **widgets.bound(
@@ -182,12 +202,16 @@ def _weigh(session: TableSession, name: str, weight: float) -> None:
 
 
 def _recipe(session: TableSession) -> None:
-    file = st.file_uploader(
+    left, right = st.columns(2)
+    file = left.file_uploader(
         "Treat this table like an earlier one: upload that release's recipe",
         "json",
         key=session.key("recipe"),
     )
-    if file and st.button("Apply the recipe"):
+    if not file:
+        return
+    key = right.file_uploader("And its key, if it has codes", key=session.key("recipe key"))
+    if st.button("Apply the recipe"):
         with widgets.problems_shown():
-            session.follow(file.getvalue())
+            session.follow(file.getvalue(), key.getvalue() if key else None)
             st.rerun()

@@ -21,7 +21,13 @@ def edit(session: TableSession) -> None:
     name = st.selectbox(
         "Column", session.prepared.roles.quasi, key=session.key("regroup"), width=320
     )
-    by_hand, from_file = st.columns(2, gap="large")
+    if session.prepared.suggestions[name].is_address:
+        st.caption(
+            "An address follows the list of places, so that no recipe has to hold one. For areas "
+            "of your own, add a column for them to the table."
+        )
+        return
+    by_hand, from_file = st.columns([2, 1], gap="large")
     with by_hand:
         _group_by_hand(session, name)
     with from_file:
@@ -29,7 +35,10 @@ def edit(session: TableSession) -> None:
 
 
 def _group_by_hand(session: TableSession, name: str) -> None:
-    st.caption("Type the same group beside the values that belong together.")
+    st.caption(
+        "Double-click a label to change it. Values with the same label are one group, and "
+        "a group moves as a whole."
+    )
     edited = st.data_editor(
         grouping.groups(session, name),
         key=session.key(f"groups:{name}:{id(session.prepared.hierarchy(name))}"),
@@ -37,8 +46,7 @@ def _group_by_hand(session: TableSession, name: str) -> None:
         disabled=["Value", "Rows"],
     )
     if st.button("Use these groups"):
-        typed = dict(zip(edited["Value"], edited["Group"].fillna(""), strict=True))
-        grouping.use_groups(session, name, typed)
+        grouping.use_groups(session, name, edited)
         st.rerun()
 
 

@@ -23,7 +23,7 @@ def choose_levels(session: TableSession) -> None:
         for place, name in zip(st.columns(_ACROSS), names[start : start + _ACROSS], strict=False):
             hierarchy = session.prepared.hierarchy(name)
             choices = [
-                f"{n}. {anonymity_text.level_with_example(hierarchy, n)}"
+                f"({n}) {anonymity_text.level_with_example(hierarchy, n)}"
                 for n in range(hierarchy.top + 1)
             ]
             shown = None if local else choices[levels[name]]

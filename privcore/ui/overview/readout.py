@@ -48,20 +48,3 @@ def warnings(generalized: GeneralizedTable) -> None:
 def riskiest(generalized: GeneralizedTable) -> None:
     st.caption("The rows in the smallest classes, as they would be released.")
     st.dataframe(closer_look.riskiest_rows(generalized), column_config={"_index": "Class size"})
-
-
-def distributions(session: TableSession) -> None:
-    generalized = session.generalized
-    name = st.selectbox(
-        "Column", session.prepared.roles.quasi, key=session.key("distribution"), width=320
-    )
-    for place, released in zip(st.columns(2, gap="large"), (False, True), strict=True):
-        with place:
-            figure = closer_look.distribution(generalized, name, released=released)
-            widgets.chart(figure, f"distribution:{released}")
-    st.markdown("**Who is left out most**")
-    if groups := closer_look.hardest_hit(generalized):
-        st.caption("Conclusions about these groups will be the least reliable.")
-        widgets.chart(groups, "hardest_hit")
-    else:
-        st.caption("No group of ten or more loses a row.")

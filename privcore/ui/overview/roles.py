@@ -86,7 +86,7 @@ def _bring_back(session: TableSession) -> None:
         with widgets.problems_shown():
             session.choose_roles(
                 {
-                    name: Role.ORDINARY if name in names else Role.IDENTIFIER
+                    name: _kept_as(session, name) if name in names else Role.IDENTIFIER
                     for name in set(names).symmetric_difference(kept)
                 }
             )
@@ -100,8 +100,18 @@ def _bring_back(session: TableSession) -> None:
             **widgets.bound(session.key("kept"), kept, keep),
         )
     for name in withheld:
-        if len(reason := prepared.suggestions[name].reason) > _LONGEST_IN_TABLE:
+        if prepared.suggestions[name].is_address:
+            st.caption(
+                markdown(
+                    f"{name}: if you keep it, it is coarsened to its county, city or province."
+                )
+            )
+        elif len(reason := prepared.suggestions[name].reason) > _LONGEST_IN_TABLE:
             st.caption(markdown(f"{name}: {reason}"))
+
+
+def _kept_as(session: TableSession, name: str) -> Role:
+    return Role.QUASI if session.prepared.suggestions[name].is_address else Role.ORDINARY
 
 
 def _choose_person(session: TableSession) -> None:

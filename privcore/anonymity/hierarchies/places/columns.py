@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from privcore.anonymity.hierarchies.gazetteer import (
+from privcore.anonymity.hierarchies.places.context import Context
+from privcore.anonymity.hierarchies.places.gazetteer import (
     CODE,
     NATIONALITY,
     WORLD,
@@ -12,8 +13,7 @@ from privcore.anonymity.hierarchies.gazetteer import (
     gazetteer,
     place_words,
 )
-from privcore.anonymity.hierarchies.place_context import Context
-from privcore.anonymity.hierarchies.place_names import CHINESE_FULL_NAME, Match, match_code
+from privcore.anonymity.hierarchies.places.names import CHINESE_FULL_NAME, Match, match_code
 from privcore.tables.words.headers import header_concept, header_has, header_words
 from privcore.tables.words.vocabulary import fold, has_han, is_common_word, public_list
 

@@ -5,16 +5,16 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from privcore.anonymity.hierarchies.gazetteer import CODE, WORLD, Language, Rank, gazetteer
-from privcore.anonymity.hierarchies.place_columns import (
+from privcore.anonymity.hierarchies.places.columns import (
     PLACED_SHARE,
     Header,
     holds_codes,
     holds_places,
     holds_words,
 )
-from privcore.anonymity.hierarchies.place_context import Context, find_context
-from privcore.anonymity.hierarchies.place_names import (
+from privcore.anonymity.hierarchies.places.context import Context, find_context
+from privcore.anonymity.hierarchies.places.gazetteer import CODE, WORLD, Language, Rank, gazetteer
+from privcore.anonymity.hierarchies.places.names import (
     Match,
     match_code,
     match_names,

@@ -2,13 +2,15 @@
 
 from collections.abc import Collection
 
-from privcore.anonymity.hierarchies.language import Language
+from privcore.anonymity.hierarchies.categories.language import Language
 from privcore.anonymity.hierarchies.levels import Grouping
 from privcore.tables.table import Column
 from privcore.tables.values.kinds import says_nothing
 from privcore.tables.words.vocabulary import fold
 
 RARE_SHARES = (0.01, 0.03, 0.1, 0.25)
+FEWEST_ROWS_NAMED = 10  # A label that named a rarer value would tell that someone has it.
+_MOST_LISTED = 4
 _LONGEST_NAMES = 30
 _LONGEST_LIST = 50  # Free text has more values, and one may lie within another, as Seoul in Korea.
 
@@ -25,11 +27,21 @@ def rarity_levels(column: Column, language: Language) -> list[Grouping]:
         # The label itself comes back when a release is read again.
         rare = {value for value, share in shares.items() if share < limit or value == pool}
         if merged < len(rare) < len(shares):
-            label = _other_than([v for v in shares if v not in rare], rare, language) or pool
+            common = [value for value in shares if value not in rare]
+            label = _other_than(common, rare, language) or _listed(column, rare) or pool
             labels = {value: label if value in rare else value for value in shares}
             levels.append(Grouping(f"merge those under {limit:.0%}", labels))
             merged = len(rare)
     return levels
+
+
+def _listed(column: Column, pooled: Collection[str]) -> str | None:
+    """A label such as "Yes / NA", for a few values that are common enough to be named."""
+    rows = dict(zip(column.values, column.counts.tolist(), strict=True))
+    if len(pooled) > _MOST_LISTED or any(not v or rows[v] < FEWEST_ROWS_NAMED for v in pooled):
+        return None
+    label = " / ".join(sorted(pooled, key=lambda value: (-rows[value], value)))
+    return None if label in rows else label
 
 
 def _other_than(common: list[str], rare: Collection[str], language: Language) -> str | None:

@@ -8,7 +8,7 @@ from functools import cache
 from itertools import product
 from typing import Any, NamedTuple, TypeAlias
 
-from privcore.anonymity.hierarchies.language import language, split_list
+from privcore.anonymity.hierarchies.categories.language import language, split_list
 from privcore.resources import HIERARCHIES
 
 Path: TypeAlias = tuple[str, ...]  # A group of a tree, under its broader groups.

@@ -8,9 +8,14 @@ from decimal import Decimal
 from functools import cache
 from typing import NamedTuple
 
-from privcore.anonymity.hierarchies.definitions import singular
-from privcore.anonymity.hierarchies.language import Language, capitalized, language, split_list
-from privcore.anonymity.hierarchies.phrases import LONGEST_VALUE
+from privcore.anonymity.hierarchies.categories.definitions import singular
+from privcore.anonymity.hierarchies.categories.language import (
+    Language,
+    capitalized,
+    language,
+    split_list,
+)
+from privcore.anonymity.hierarchies.categories.phrases import LONGEST_VALUE
 from privcore.tables.words.vocabulary import fold
 
 _ENDLESS = Decimal("Infinity")

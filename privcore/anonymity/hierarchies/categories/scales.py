@@ -5,11 +5,21 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from privcore.anonymity.hierarchies.definitions import Definition, Stretch
-from privcore.anonymity.hierarchies.language import SAMPLE, Language, capitalized, language_of
-from privcore.anonymity.hierarchies.matching import Fit, best_fit, telling_values
-from privcore.anonymity.hierarchies.phrases import phrase_of
-from privcore.anonymity.hierarchies.ranges import Range, join_overlapping, range_label, ranges_of
+from privcore.anonymity.hierarchies.categories.definitions import Definition, Stretch
+from privcore.anonymity.hierarchies.categories.language import (
+    SAMPLE,
+    Language,
+    capitalized,
+    language_of,
+)
+from privcore.anonymity.hierarchies.categories.matching import Fit, best_fit, telling_values
+from privcore.anonymity.hierarchies.categories.phrases import phrase_of
+from privcore.anonymity.hierarchies.categories.ranges import (
+    Range,
+    join_overlapping,
+    range_label,
+    ranges_of,
+)
 from privcore.tables.table import Column
 from privcore.tables.words.headers import header_kind
 from privcore.tables.words.lexicon import Kind

@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from privcore.anonymity.hierarchies.definitions import definitions, singular
-from privcore.anonymity.hierarchies.language import language, split_list
+from privcore.anonymity.hierarchies.categories.definitions import definitions, singular
+from privcore.anonymity.hierarchies.categories.language import language, split_list
 from privcore.tables.words.vocabulary import HAN, fold, is_word
 
 LONGEST_VALUE = 160

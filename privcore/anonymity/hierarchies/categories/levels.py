@@ -6,11 +6,11 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from itertools import accumulate, pairwise
 from typing import TypeAlias, TypeVar
 
-from privcore.anonymity.hierarchies.language import Language, commonest, language_of
+from privcore.anonymity.hierarchies.categories.language import Language, commonest, language_of
+from privcore.anonymity.hierarchies.categories.matching import Fit, best_fit, shared_path
+from privcore.anonymity.hierarchies.categories.rarity import RARE_SHARES, rarity_levels, shares_of
+from privcore.anonymity.hierarchies.categories.scales import Scale, find_scale
 from privcore.anonymity.hierarchies.levels import Grouping
-from privcore.anonymity.hierarchies.matching import Fit, best_fit, shared_path
-from privcore.anonymity.hierarchies.rarity import RARE_SHARES, rarity_levels, shares_of
-from privcore.anonymity.hierarchies.scales import Scale, find_scale
 from privcore.formatting import counted
 from privcore.tables.table import Column
 from privcore.tables.values.kinds import says_nothing

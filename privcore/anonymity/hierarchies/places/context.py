@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from privcore.anonymity.hierarchies.gazetteer import WORLD, Rank, gazetteer
+from privcore.anonymity.hierarchies.places.gazetteer import WORLD, Rank, gazetteer
 
 _SURE = 0.95
 _STRAY = 0.02  # The odds of a value outside the column's area, or of another rank.

@@ -11,7 +11,7 @@ from functools import cache
 from itertools import accumulate
 from typing import NamedTuple
 
-from privcore.anonymity.hierarchies.gazetteer import (
+from privcore.anonymity.hierarchies.places.gazetteer import (
     CODE,
     GENERIC,
     NATIONALITY,

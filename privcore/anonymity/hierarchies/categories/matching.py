@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from privcore.anonymity.hierarchies.definitions import (
+from privcore.anonymity.hierarchies.categories.definitions import (
     DECISIVE,
     NEEDS_HEADER,
     RANGE_END,
@@ -18,8 +18,8 @@ from privcore.anonymity.hierarchies.definitions import (
     definitions,
     grammar,
 )
-from privcore.anonymity.hierarchies.language import Language, commonest
-from privcore.anonymity.hierarchies.phrases import Phrase, phrase_of
+from privcore.anonymity.hierarchies.categories.language import Language, commonest
+from privcore.anonymity.hierarchies.categories.phrases import Phrase, phrase_of
 from privcore.tables.table import Column
 from privcore.tables.values.kinds import says_nothing
 from privcore.tables.words.headers import header_has

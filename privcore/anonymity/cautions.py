@@ -1,0 +1,87 @@
+"""What a table's roles leave unchecked, whatever its levels."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from privcore.anonymity.risk.grouping import Groups, combine
+from privcore.formatting import counted, listed
+from privcore.tables.roles.assignment import kept_identifiers, role_warnings
+from privcore.tables.roles.suggestion import Ground
+from privcore.tables.words.lexicon import Role
+
+if TYPE_CHECKING:
+    from privcore.anonymity.prepared import PreparedTable
+
+
+def doubts(prepared: "PreparedTable") -> Iterator[str]:
+    """Why reaching the target may not mean what it seems to."""
+    roles, suggestions = prepared.roles, prepared.suggestions
+    if not roles.quasi:
+        yield "no column is marked as a quasi-identifier, so nothing was checked"
+    if kept := kept_identifiers(roles, suggestions):
+        yield f"{listed(kept)} may still identify people outright"
+    if prepared.repeats and roles.person is None:
+        yield f"{next(iter(prepared.repeats))} repeats, so these are rows and not people"
+    plain = (name for name in roles.as_is if name not in roles.pseudonyms)
+    if unclear := [name for name in plain if suggestions[name].ground is Ground.UNCLEAR]:
+        yield f"what is in {listed(unclear)} was not understood, and goes out as it is"
+
+
+def warnings(prepared: "PreparedTable") -> Iterator[str]:
+    roles = prepared.roles
+    if not roles.quasi:
+        yield "No column is marked as a quasi-identifier, so nothing was checked."
+    yield from _people_warnings(prepared)
+    yield from role_warnings(roles, prepared.suggestions)
+    yield from _pseudonym_warnings(prepared)
+    if ordinary := roles.having(Role.ORDINARY):
+        yield from _ordinary_warnings(prepared, ordinary)
+
+
+def _pseudonym_warnings(prepared: "PreparedTable") -> Iterator[str]:
+    roles = prepared.roles
+    if not (roles.pseudonyms and roles.key):
+        return
+    yield (
+        f"Whoever has the key can tell whose code is whose in {listed(roles.pseudonyms)}. Keep it "
+        "apart from the release, and never send it along."
+    )
+    if roles.key.is_short:
+        yield "The key is short enough to be guessed. Use one that privcore makes."
+    if shared := [name for name in roles.pseudonyms if prepared.distinct_ids(name)]:
+        yield (
+            f"Rows with the same code in {listed(shared)} can be read together, and together they "
+            "may single a person out though each row is in a large class."
+        )
+
+
+def _ordinary_warnings(prepared: "PreparedTable", ordinary: Sequence[str]) -> Iterator[str]:
+    released = f"Ordinary columns are released unchecked: {listed(ordinary)}."
+    if prepared.sample is not prepared.table:
+        yield released
+        return
+    parts = [prepared.cell_of_row, *(Groups.of(prepared.table[name]) for name in ordinary)]
+    alone = int((combine(parts, len(prepared.table)).total() == 1).sum())
+    if alone > (prepared.frequency.counts == 1).sum():
+        yield (
+            f"{released} To someone who knows those too, {counted(alone, 'row')} of the "
+            "original would be unique."
+        )
+
+
+def _people_warnings(prepared: "PreparedTable") -> Iterator[str]:
+    person = prepared.roles.person
+    if person is None:
+        for name, people in list(prepared.repeats.items())[:1]:
+            yield (
+                f"Rows are not people: {name} repeats, with {counted(people, 'value')} in "
+                f"{prepared.rows:,} rows. A class can hold fewer people than rows, so size "
+                "classes by person."
+            )
+    elif blanks := int(
+        prepared.table[person].counts[[not v for v in prepared.table[person].values]].sum()
+    ):
+        yield (
+            f"{person} is blank in {counted(blanks, 'row')}. Such a row may belong to someone "
+            "already counted, so it adds nobody to its class."
+        )

@@ -1,0 +1,1 @@
+"""Ordered scales and trees of categories, from the files in data/hierarchies."""

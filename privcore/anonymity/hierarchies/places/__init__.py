@@ -1,0 +1,1 @@
+"""Counties, cities, provinces and countries, from names, addresses or codes."""

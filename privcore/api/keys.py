@@ -1,0 +1,26 @@
+"""The file that holds the key for pseudonyms."""
+
+import os
+from pathlib import Path
+
+from privcore.api.sources import FilePath
+from privcore.errors import BadInput
+from privcore.files.disk import load_bytes
+from privcore.tables.pseudonyms import Key
+
+
+def load_key(path: FilePath) -> Key:
+    return Key.from_bytes(load_bytes(path))
+
+
+def save_new_key(path: FilePath, key: Key) -> str:
+    """Only its owner may read it, and it replaces no file. Returns the announcement."""
+    try:
+        with open(path, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+            file.write(key.to_bytes())
+    except OSError as error:
+        raise BadInput(f'Cannot write "{path}": {error.strerror}. Choose another path.') from None
+    return (
+        f"Made a new key in {Path(path).name}. Keep it safe and apart from the release: later "
+        "releases need it for the same codes, and whoever has it can tell whose code is whose."
+    )

@@ -1,0 +1,57 @@
+"""Keyed codes in place of identifiers. docs/pseudonyms.md fixes the method for good."""
+
+import base64
+import hmac
+import secrets
+from dataclasses import dataclass, field, replace
+
+from privcore.errors import BadInput
+from privcore.tables.people import normalized_id
+from privcore.tables.table import BLANK, Column
+
+_CODE_LENGTH = 20  # 100 bits, so that no two people's codes collide.
+_SHORTEST_STRONG, _LONGEST_KEY = 20, 1024
+
+
+@dataclass(frozen=True)
+class Key:
+    secret: str = field(repr=False)
+
+    @classmethod
+    def new(cls) -> "Key":
+        return cls(secrets.token_hex(32))
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Key":
+        """No encoding is guessed, since a wrong guess would change every code unnoticed."""
+        secret = data.decode("utf-8-sig", "replace").strip()
+        if not 0 < len(secret) <= _LONGEST_KEY or not secret.isprintable() or "\ufffd" in secret:
+            raise BadInput(
+                "That is not a key. A key file holds one line of UTF-8 text, of at most "
+                f"{_LONGEST_KEY:,} characters. Choose the file that privcore made."
+            )
+        return cls(secret)
+
+    def to_bytes(self) -> bytes:
+        return f"{self.secret}\n".encode()
+
+    @property
+    def is_short(self) -> bool:
+        return len(self.secret) < _SHORTEST_STRONG
+
+    @property
+    def fingerprint(self) -> str:
+        """No normalized value holds a space, so this is nobody's code."""
+        return self._digest("privcore key fingerprint").hex()[:16]
+
+    def code(self, value: str) -> str:
+        """It starts with a letter, so that no spreadsheet takes it for a number."""
+        if not (normalized := normalized_id(value)):
+            return BLANK
+        return "P" + base64.b32encode(self._digest(normalized))[:_CODE_LENGTH].decode()
+
+    def coded(self, column: Column) -> Column:
+        return replace(column.relabel(map(self.code, column.values)), codebook=None)
+
+    def _digest(self, text: str) -> bytes:
+        return hmac.digest(self.secret.encode(), text.encode(errors="surrogatepass"), "sha256")
