@@ -11,6 +11,8 @@ PAGES = APP_FOLDER / "pages"
 STYLE = """
 .stMainBlockContainer { padding: 4.5rem 3rem; max-width: 84rem; }
 div:has(> .st-key-unseen) { display: none; }
+[class*="st-key-pay-"] { animation: ignore-a-double-click 0.6s; }
+@keyframes ignore-a-double-click { from, to { pointer-events: none; } }
 """
 
 

@@ -8,7 +8,16 @@ from privcore.api.types import Dataset
 from privcore.api.workspace_session import WorkspaceSession
 from privcore.ui import visitor, widgets
 from privcore.ui.current_table import current_table_session
-from privcore.ui.dp import budgets, epsilon_lesson, predicting, questions, storing
+from privcore.ui.dp import (
+    budgets,
+    bulletins,
+    epsilon_lesson,
+    history,
+    predicting,
+    questions,
+    storing,
+    synthetic,
+)
 
 
 def with_dataset(work: Callable[[WorkspaceSession, Dataset], None]) -> None:
@@ -21,7 +30,7 @@ def with_dataset(work: Callable[[WorkspaceSession, Dataset], None]) -> None:
         budgets.gauge(workspace, dataset)
     with left, widgets.problems_shown():
         work(workspace, dataset)
-    budgets.history(workspace, dataset)
+    history.show(workspace, dataset)
     budgets.manage(workspace, dataset)
 
 
@@ -29,5 +38,7 @@ st.title("Publish statistics, not people", anchor=False)
 views: dict[str, Callable[[], None]] = {"Understand the trade-off": epsilon_lesson.draw}
 if visitor.may("ask"):
     views["Ask real questions"] = lambda: with_dataset(questions.ask)
+    views["Bulletin of tables"] = lambda: with_dataset(bulletins.make)
+    views["Synthetic rows"] = lambda: with_dataset(synthetic.make)
     views["Predictions only"] = lambda: with_dataset(predicting.predict)
 widgets.lazy_tabs("view", views, in_address=True)

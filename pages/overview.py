@@ -7,6 +7,7 @@ from privcore.ui import visitor, widgets
 from privcore.ui.current_table import current_table_session
 from privcore.ui.overview import readout, roles, source
 
+visitor.go_to_own_page()
 visitor.require("see rows")
 st.title("Can people be picked out of your table?", anchor=False)
 source.choose_table()
@@ -35,7 +36,9 @@ with statistics:
     widgets.page_link(
         "differential_privacy", "**Statistics**, with noise", "📊", view="Ask real questions"
     )
-    st.caption("Store the table, and publish counts and averages against a privacy budget.")
+    st.caption(
+        "Store the table, and publish answers, tables or synthetic rows against a privacy budget."
+    )
 with predictions:
     widgets.page_link("differential_privacy", "**Predictions** only", "🎯", view="Predictions only")
     st.caption(

@@ -14,6 +14,7 @@ from privcore.api.policies import (
     PolicyStatement,
     analyze_policy,
 )
+from privcore.api.products import Bulletin, SyntheticTable
 from privcore.api.queries import Workspace
 from privcore.api.query_results import (
     LogVerification,
@@ -32,6 +33,7 @@ from privcore.workspace.audit_log import LogEntry
 __all__ = [
     "Audit",
     "BadInput",
+    "Bulletin",
     "ColumnRuling",
     "LogEntry",
     "LogVerification",
@@ -46,6 +48,7 @@ __all__ = [
     "Refused",
     "Release",
     "StoredDataset",
+    "SyntheticTable",
     "Table",
     "TableCheck",
     "TrainedClassifier",

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from privcore.api.products import Bulletin, SyntheticTable
 from privcore.api.query_results import (
     LogVerification,
     NoisyAnswer,
@@ -15,6 +16,7 @@ from privcore.api.query_results import (
 from privcore.api.sources import FilePath, Loadable, as_names, load_table
 from privcore.dp.budget import Epsilon
 from privcore.dp.declaring import cautions, declare
+from privcore.dp.products.drawing import check_rows
 from privcore.dp.question import Filter, Question, Statistic
 from privcore.dp.schema import Schema
 from privcore.errors import BadInput
@@ -81,7 +83,7 @@ class Workspace:
     ) -> StoredDataset:
         queries = self._operations.queries
         added = queries.add_dataset(name, table, schema, total, other_people=other_people)
-        text = f"{words.added(added)} {words.protected_unit(schema)}"
+        text = f"{words.added(added)} {words.protected_unit(added.dataset)}"
         return StoredDataset(added.dataset, text, tuple(cautions(table, schema)))
 
     def datasets(self) -> list[StoredDataset]:
@@ -140,6 +142,46 @@ class Workspace:
         )
         return NoisyAnswer(self._operations.queries.ask(name, question), warnings)
 
+    def bulletin(
+        self,
+        name: str,
+        tables: Iterable[Iterable[str]] = (),
+        *,
+        epsilon: Amount | None = None,
+        from_id: int | None = None,
+    ) -> Bulletin:
+        """Pay `epsilon` once for a `Bulletin` of `tables`, as [["age", "sex"], ["age", "job"]].
+
+        With `from_id` instead, a stored one is given again, free.
+        """
+        named = tuple(tuple(split_items(own) if isinstance(own, str) else own) for own in tables)
+        if (cost := _cost(epsilon, from_id, changed=bool(named))) is not None:
+            asked = Question(statistic="bulletin", epsilon=cost, tables=named)
+            from_id = self._operations.products.make(name, asked).charge.id
+        stored = self._operations.products.bulletin(name, from_id or 0)
+        return Bulletin(*stored, paid=cost is not None)
+
+    def synthesize(
+        self,
+        name: str,
+        *,
+        epsilon: Amount | None = None,
+        target: str | None = None,
+        rows: int | None = None,
+        from_id: int | None = None,
+    ) -> SyntheticTable:
+        """Pay `epsilon` once for a `SyntheticTable`, built around any `target` to predict.
+
+        It has `rows` rows, or about as many as the dataset. With `from_id` instead of `epsilon`,
+        more are drawn from a stored synthesis, free.
+        """
+        if (cost := _cost(epsilon, from_id, changed=target is not None)) is not None:
+            check_rows(self._operations.queries.dataset(name).schema, rows)
+            asked = Question(statistic="synthesis", epsilon=cost, column=target)
+            from_id = self._operations.products.make(name, asked).charge.id
+        stored = self._operations.products.synthesis(name, from_id or 0, logged=cost is None)
+        return SyntheticTable(*stored, rows, paid=cost is not None)
+
     def train(
         self,
         name: str,
@@ -178,6 +220,14 @@ class Workspace:
         """Check the log's chain, and any `head` saved earlier. Gives a `LogVerification`."""
         checked = self._operations.oversight.verify_log(head)
         return LogVerification(checked, against_head=head is not None)
+
+
+def _cost(epsilon: Amount | None, from_id: int | None, *, changed: bool) -> Epsilon | None:
+    if (epsilon is None) == (from_id is None):
+        raise BadInput("Give either an ε for a new one, or the id of a stored one.")
+    if from_id is not None and changed:
+        raise BadInput("A stored one keeps its tables or target. Leave those out, or pay anew.")
+    return None if epsilon is None else epsilon_of(epsilon)
 
 
 def epsilon_of(amount: Amount, what: str = "ε") -> Epsilon:

@@ -77,8 +77,8 @@ class NoisyAnswer:
 class TrainedClassifier:
     """A private classifier of `target` from `features`. Made by `Workspace.train`.
 
-    Training cost `epsilon`. `accuracy` is a noisy share, or None if it was not measured. Printing
-    it gives the command's text.
+    Training cost `epsilon`. `accuracy` is a noisy share, or None if it was not measured;
+    `baseline` is that of always guessing the commonest value. Printing it gives the command's text.
     """
 
     def __init__(self, model: Model) -> None:
@@ -86,6 +86,7 @@ class TrainedClassifier:
         self.target, self.features = model.classifier.target, tuple(model.classifier.counts)
         self.epsilon = float(model.epsilon)
         self.accuracy = model.accuracy.value if model.accuracy else None
+        self.baseline = model.classifier.baseline
 
     def __str__(self) -> str:
         return words.about_model(self._model)

@@ -4,6 +4,7 @@ from privcore.anonymity.generalized import GeneralizedTable
 from privcore.anonymity.risk.audit import DEFAULT_K
 from privcore.anonymity.risk.protection import DIVERSITIES, Protection
 from privcore.anonymity.search.lattice import METRICS, Goal
+from privcore.dp.products.bulletin import MOST_COLUMNS, MOST_TABLES
 from privcore.dp.question import STATISTICS, Filter
 from privcore.dp.theory import Mechanism
 from privcore.files.encoding import ENCODINGS
@@ -31,6 +32,8 @@ __all__ = [
     "ENCODINGS",
     "FORMATS",
     "METRICS",
+    "MOST_COLUMNS",
+    "MOST_TABLES",
     "SEPARATORS",
     "STANDINGS",
     "STATISTICS",

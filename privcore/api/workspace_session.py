@@ -2,20 +2,23 @@
 
 import hashlib
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import pandas as pd
 
+from privcore.api.products import SyntheticTable
 from privcore.api.queries import Amount, Workspace, epsilon_of
 from privcore.api.query_results import Predictions, StoredDataset
-from privcore.api.table_session import TableSession
-from privcore.dp.declaring import Draft, declare, draft
 from privcore.dp.mechanisms import half_width
+from privcore.dp.products import bulletin, synthesis
+from privcore.dp.products.comparison import Comparison
+from privcore.dp.products.drawing import most_rows, usual_rows
 from privcore.dp.question import Filter, Question, Statistic
+from privcore.dp.schema import Schema
 from privcore.errors import BadInput
-from privcore.formatting import split_items
+from privcore.present import product_text
 from privcore.tables.table import Column, Table
 from privcore.workspace.accounts import Account
 from privcore.workspace.classifiers import Model
@@ -79,29 +82,8 @@ class WorkspaceSession(Workspace):
         self.oversight.grant(self.dataset(name).name, analyst, amount)
 
     def store_table(
-        self,
-        name: str,
-        session: TableSession,
-        *,
-        budget: Amount,
-        bounds: Mapping[str, str],
-        categories: Mapping[str, str],
-        bins: Mapping[str, str],
-        person: str | None,
-        max_rows: int | None,
-        other_people: bool,
+        self, name: str, table: Table, schema: Schema, *, budget: Amount, other_people: bool
     ) -> StoredDataset:
-        """Only the declared columns are stored, since a page can filter on no others."""
-        table = session.prepared.table
-        schema = declare(
-            table,
-            bounds=bounds,
-            categories={column: split_items(text) for column, text in categories.items()},
-            bins=bins,
-            person=person,
-            max_rows=max_rows,
-            leave_out=set(table.names) - set(bounds) - set(categories),
-        )
         return self._store(name, table, schema, epsilon_of(budget, "The budget"), other_people)
 
     def quote(
@@ -123,30 +105,69 @@ class WorkspaceSession(Workspace):
             group_by=group_by,
             quantile=quantile,
         ).checked(dataset.schema)
+        return self._quoted(dataset, question, half_width(question, dataset.schema))
+
+    def quote_bulletin(
+        self, dataset: Dataset, tables: Iterable[Iterable[str]], epsilon: Amount
+    ) -> tuple[Quote, str]:
+        """Also the error to expect, in words."""
+        question = bulletin.request(dataset.schema, tables, epsilon_of(epsilon))
+        noise = bulletin.expected_noise(dataset.schema, question)
+        cells = bulletin.cell_count(dataset.schema, question.tables)
+        expected = product_text.expected_error(noise, len(question.tables), cells)
+        return self._quoted(dataset, question), expected
+
+    def quote_synthesis(self, dataset: Dataset, target: str | None, epsilon: Amount) -> Quote:
+        return self._quoted(dataset, synthesis.request(dataset.schema, target, epsilon_of(epsilon)))
+
+    def _quoted(self, dataset: Dataset, question: Question, error: float | None = None) -> Quote:
         earlier = self._operations.queries.earlier_answer(dataset.name, question)
-        return Quote(dataset, question, half_width(question, dataset.schema), earlier)
+        return Quote(dataset, question, error, earlier)
 
     def pay(self, quote: Quote, token: str) -> None:
-        """Charge and store the answer. The same token and question are charged only once."""
-        request = f"{token} {quote.dataset.id} {quote.question.to_json()}"
-        digest = hashlib.sha256(request.encode()).hexdigest()
-        self._operations.queries.ask(quote.dataset.name, quote.question, digest)
+        """Charge and store the result. The same token and question are charged only once."""
+        question, operations = quote.question, self._operations
+        make = operations.queries.ask if question.kind == "question" else operations.products.make
+        make(quote.dataset.name, question, _request(token, quote.dataset, question.to_json()))
+
+    def synthesis(self, name: str, number: int) -> tuple[str, int, int]:
+        """What to say of a stored one, its usual number of rows, and the most that can be drawn."""
+        model = self._operations.products.synthesis(name, number)[1]
+        return product_text.about_synthesis(model), usual_rows(model), most_rows(model.schema)
+
+    def preview(self, name: str, number: int) -> SyntheticTable:
+        return SyntheticTable(*self._operations.products.synthesis(name, number), 8, paid=False)
+
+    def compare(self, name: str, number: int) -> Comparison:
+        return self._operations.products.compare(name, number)
+
+    def train_once(
+        self, dataset: Dataset, target: str, features: Sequence[str], epsilon: Amount, token: str
+    ) -> None:
+        """With no `features`, they are chosen among the declared columns."""
+        others = [name for name in dataset.schema.declared if name != target]
+        request = _request(token, dataset, f"train {target} {features} {epsilon}")
+        self._operations.classifiers.train(
+            dataset.name,
+            target,
+            features or others,
+            epsilon_of(epsilon),
+            request,
+            choose=not features,
+        )
 
     def models(self, name: str) -> dict[str, Model]:
         return self._operations.classifiers.models(name)
 
-    def measure_accuracy(self, name: str, target: str, epsilon: Amount) -> None:
-        self._operations.classifiers.measure_accuracy(name, target, epsilon_of(epsilon))
+    def measure_accuracy(self, dataset: Dataset, target: str, epsilon: Amount, token: str) -> None:
+        request = _request(token, dataset, f"measure {target}")
+        classifiers = self._operations.classifiers
+        classifiers.measure_accuracy(dataset.name, target, epsilon_of(epsilon), request)
 
     def predict_one(self, name: str, values: Mapping[str, str], target: str) -> Predictions:
         row = Table(tuple(Column.of(column, [value]) for column, value in values.items()))
         return self.predict(name, row, target=target)
 
 
-def drafts(session: TableSession) -> dict[str, Draft]:
-    """Declarations read from an open table, for its steward to check before they are public."""
-    if session.streamed:
-        raise BadInput("A file opened by path cannot be stored. Upload the table instead.")
-    prepared = session.prepared
-    columns = [c for c in prepared.table.columns if c.name not in prepared.roles.identifiers]
-    return session.remember("drafts", prepared, lambda: {c.name: draft(c) for c in columns})
+def _request(token: str, dataset: Dataset, what: str) -> str:
+    return hashlib.sha256(f"{token} {dataset.id} {what}".encode()).hexdigest()

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from privcore.cli import access, compliance, policies, predictions, queries, serve, tables
+from privcore.cli import access, compliance, policies, predictions, products, queries, serve, tables
 from privcore.cli.output import tell
 from privcore.errors import PrivcoreError, Refused
 
@@ -25,7 +25,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser.add_argument("--version", action="version", version=f"privcore {version('privcore')}")
     serve.register(parser)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for module in (tables, queries, predictions, policies, compliance, access):
+    for module in (tables, queries, products, predictions, policies, compliance, access):
         module.register(commands)
     args = parser.parse_args(argv)
     try:

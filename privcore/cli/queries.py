@@ -6,6 +6,7 @@ from privcore.api.types import STATISTICS
 from privcore.api.workspace_session import WorkspaceSession
 from privcore.cli import options
 from privcore.cli.output import Commands, say, say_csv, say_json, say_pairs, show, tell, tell_each
+from privcore.errors import BadInput
 
 
 def register(commands: Commands) -> None:
@@ -41,7 +42,7 @@ def register(commands: Commands) -> None:
     query.add_argument(
         "--where", action="append", metavar="FILTER", help="sex=Male, job=vet,nurse or age>=65"
     )
-    query.add_argument("--group-by", metavar="COLUMN")
+    query.add_argument("--group-by", action="append", metavar="COLUMN")
     query.add_argument("--quantile", type=float, metavar="Q", help="for quantile, as 0.9")
     query.set_defaults(run=_query)
     for parser in (add, listing, query):
@@ -89,13 +90,18 @@ def _delete(args: argparse.Namespace) -> None:
 
 
 def _query(args: argparse.Namespace) -> None:
+    if len(groups := list(dict.fromkeys(args.group_by or [None]))) > 1:
+        raise BadInput(
+            "A query groups by one column. To cross two, ask for a histogram of one grouped by the "
+            "other, or for a bulletin."
+        )
     answer = WorkspaceSession.of_command().query(
         args.name,
         args.statistic,
         args.column,
         epsilon=args.epsilon,
         where=args.where or (),
-        group_by=args.group_by,
+        group_by=groups[0],
         quantile=args.quantile,
     )
     tell_each("Warning", answer.warnings)

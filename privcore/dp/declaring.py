@@ -1,19 +1,21 @@
 """Turn a steward's declarations into a schema, and draft them from the data when asked."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
 import numpy as np
 
-from privcore.dp.rows import NOWHERE, Rows, numbers_in
-from privcore.dp.schema import Bounds, Schema, matching_key
+from privcore.dp.rows import NOWHERE, Rows, is_scaled, numbers_in
+from privcore.dp.schema import Bounds, Schema, comparable
 from privcore.errors import BadInput
-from privcore.formatting import listed, plain
+from privcore.formatting import counted, listed, plain
+from privcore.tables.people import person_codes
 from privcore.tables.roles.suggestions import repeating, suggest
 from privcore.tables.table import Column, Table
-from privcore.tables.values.kinds import kind_of
+from privcore.tables.values.kinds import is_missing, kind_of
+from privcore.tables.values.numbers import usual_unit
 from privcore.tables.words.headers import header_concept, header_has, header_numbers_people
 from privcore.tables.words.lexicon import Kind, Role
 
@@ -65,7 +67,8 @@ def _names_people(header: str) -> bool:
 class Draft:
     """A starting point read from the data, which the steward must check before it is public."""
 
-    bounds: str = ""
+    low: str = ""
+    high: str = ""
     categories: tuple[str, ...] = ()
 
 
@@ -76,25 +79,56 @@ def draft(column: Column) -> Draft:
     if kind_of(column) in (Kind.AGE, Kind.NUMBER, Kind.COORDINATE) and len(set(numbers)) > 2:
         low, high = Decimal(str(numbers.min())), Decimal(str(numbers.max()))
         unit = Decimal(1).scaleb(max((high - low).adjusted(), -6))
-        return Draft(
-            f"{plain(math.floor(low / unit) * unit)}:{plain((math.floor(high / unit) + 1) * unit)}"
-        )
+        whole = not (numbers % 1).any()
+        # The top of a short scale, such as 1 to 5, is nobody's secret.
+        above = math.floor(high / unit) + (not whole or unit > 1)
+        ends = (plain(steps * unit) for steps in (math.floor(low / unit), above))
+        lowest, highest = (end if whole or "." in end else f"{end}.0" for end in ends)
+        return Draft(lowest, highest)
     if len(column.values) > _MOST_DRAFTED:
         return Draft()
     pairs = zip(column.values, column.counts, strict=True)
-    common = {matching_key(value): value for value, n in pairs if value and n >= _RAREST_DRAFTED}
+    common = {comparable(value): value for value, n in pairs if value and n >= _RAREST_DRAFTED}
     return Draft(categories=tuple(sorted(common.values())))
 
 
-def cautions(table: Table, schema: Schema) -> list[str]:
+def cautions(table: Table, schema: Schema, repeats: Iterable[str] | None = None) -> list[str]:
     """For the steward's eyes only: where the declarations do not fit the rows."""
     found = []
-    repeats = repeating(suggest(table))
-    if repeats and schema.person is None:
-        found.append(f"{next(iter(repeats))} repeats. Make it the person column to protect people.")
-    rows = Rows(schema, len(table), table.__getitem__)
+    if schema.person is None:
+        repeating_by = repeating(suggest(table)) if repeats is None else repeats
+        found += [
+            f"{n} repeats. Make it the person column to protect people." for n in repeating_by
+        ]
+    else:
+        rows = np.bincount(person_codes(table[schema.person])[1])
+        if dropped := int(np.maximum(rows - schema.max_rows, 0).sum()):
+            found.append(
+                f"The cap of {counted(schema.max_rows, 'row')} a person drops {dropped:,} of "
+                f"{len(table):,} rows, and answers will count only the rest."
+            )
+    placed = Rows(schema, len(table), table.__getitem__)
     for name in schema.declared:
-        if 2 * np.count_nonzero(rows.places(name) != NOWHERE) < table[name].filled.sum():
+        column = table[name]
+        known = ~np.array([is_missing(value) for value in column.values])[column.codes]
+        if lost := int(np.count_nonzero(known & (placed.places(name) == NOWHERE))):
             what = "numbers" if name in schema.bounds else "among its categories"
-            found.append(f"Most values of {name} are not {what}, and answers will leave them out.")
+            some = "Most" if 2 * lost > known.sum() else f"{lost:,} of the"
+            found.append(
+                f"{some} values of {name} are not {what}, and answers will leave them out."
+            )
+        if name in schema.bounds:
+            found += _number_cautions(column, schema.bounds[name])
     return found
+
+
+def _number_cautions(column: Column, bounds: Bounds) -> Iterator[str]:
+    numbers = numbers_in(column.values)
+    if bounds.step == 1 and (numbers[np.isfinite(numbers)] % 1).any():
+        yield (
+            f"{column.name} has fractions, but its medians and synthetic values will be whole. For "
+            f"decimals, write a bound with one, as {plain(bounds.high)}.0."
+        )
+    units = {usual_unit([value]) for value in column.sample() if not is_scaled(value)} - {""}
+    if len(units) > 1:
+        yield f"{column.name} mixes the units {listed(sorted(units))}, which are not converted."

@@ -20,9 +20,10 @@ def _opendp() -> Any:
     return dp
 
 
-def scale_for(sensitivity: int, epsilon: Epsilon) -> float:
-    """sensitivity / ε, rounded up: plain division would overspend by a hair about half the time."""
-    exact = Fraction(sensitivity) / epsilon.exact
+def scale_for(sensitivity: int, epsilon: Epsilon, share: Fraction = Fraction(1)) -> float:
+    """sensitivity / (a share of ε), rounded up: plain division often overspends by a hair."""
+    # OpenDP rounds each part's cost up, and the parts must still add up to no more than ε.
+    exact = sensitivity / (epsilon.exact * (1 if share == 1 else share * (1 - Fraction(1, 10**12))))
     if exact > _LARGEST_SCALE:
         raise BadInput("ε is too small for these bounds and this cap on rows. Raise it.")
     return float(exact) if float(exact) >= exact else math.nextafter(float(exact), math.inf)

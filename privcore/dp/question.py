@@ -10,7 +10,7 @@ import numpy as np
 
 from privcore.dp.budget import Epsilon
 from privcore.dp.rows import numbers_in
-from privcore.dp.schema import Schema, matching_key
+from privcore.dp.schema import Schema, comparable
 from privcore.errors import BadInput
 from privcore.tables.table import Column, Mask
 from privcore.tables.values.cells import tidy_text
@@ -54,9 +54,9 @@ class Filter:
         return f"{self.column} {self.operator} {' or '.join(self.values)}"
 
     def names_undeclared(self, schema: Schema) -> bool:
-        declared = set(map(matching_key, schema.categories.get(self.column, self.values)))
+        declared = set(map(comparable, schema.categories.get(self.column, self.values)))
         by_value = self.operator in ("=", "!=")
-        return by_value and not declared.issuperset(map(matching_key, self.values))
+        return by_value and not declared.issuperset(map(comparable, self.values))
 
     def keeps(self, column: Column) -> Mask:
         if self.operator in _COMPARISONS:
@@ -64,8 +64,8 @@ class Filter:
                 numbers_in(column.values), numbers_in(self.values)[0]
             )
         else:
-            wanted = set(map(matching_key, self.values))
-            kept = np.array([matching_key(v) in wanted for v in column.values]) ^ (
+            wanted = set(map(comparable, self.values))
+            kept = np.array([comparable(v) in wanted for v in column.values]) ^ (
                 self.operator == "!="
             )
         return np.take(kept, column.codes)
@@ -73,12 +73,13 @@ class Filter:
 
 @dataclass(frozen=True, kw_only=True)
 class Question:
-    statistic: Statistic | Literal["classifier", "accuracy"]  # The last two are only recorded.
+    statistic: Statistic | Literal["classifier", "accuracy", "bulletin", "synthesis"]
     epsilon: Epsilon
     column: str | None = None
     filters: tuple[Filter, ...] = ()
     group_by: str | None = None
     quantile: float = 0.5
+    tables: tuple[tuple[str, ...], ...] = ()  # Of a bulletin.
 
     def checked(self, schema: Schema) -> "Question":
         """The question in its one spelling. Whether it is valid depends on the schema alone."""
@@ -117,11 +118,19 @@ class Question:
         )
 
     def __str__(self) -> str:
+        if self.statistic == "bulletin":
+            return "bulletin of " + "; ".join(" × ".join(own) for own in self.tables)
+        if self.statistic == "synthesis":
+            return "synthetic rows" + f" around {self.column}" * bool(self.column)
         what = f"{self.quantile:g} quantile" if self.statistic == "quantile" else self.statistic
         parts = [f"{what} of {self.column or 'rows'}"]
         parts += [f"by {self.group_by}"] if self.group_by else []
         parts += ["where " + " and ".join(map(str, self.filters))] if self.filters else []
         return " ".join(parts)
+
+    @property
+    def kind(self) -> str:
+        return "question" if self.statistic in STATISTICS else self.statistic
 
     @property
     def outline(self) -> str:
@@ -133,7 +142,10 @@ class Question:
         )
 
     def to_json(self) -> str:
-        return json.dumps(asdict(self) | {"epsilon": str(self.epsilon)}, sort_keys=True)
+        stored = asdict(self) | {"epsilon": str(self.epsilon)}
+        if not self.tables:  # A stored answer is found by this text, which must stay the same.
+            del stored["tables"]
+        return json.dumps(stored, sort_keys=True)
 
     @classmethod
     def from_json(cls, text: str) -> "Question":
@@ -141,7 +153,9 @@ class Question:
         filters = tuple(
             Filter(f["column"], f["operator"], tuple(f["values"])) for f in stored["filters"]
         )
-        return cls(**stored | {"epsilon": Epsilon.parse(stored["epsilon"]), "filters": filters})
+        tables = tuple(map(tuple, stored.get("tables", ())))
+        epsilon = Epsilon.parse(stored["epsilon"])
+        return cls(**stored | {"epsilon": epsilon, "filters": filters, "tables": tables})
 
 
 @dataclass(frozen=True)

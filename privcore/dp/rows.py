@@ -1,16 +1,26 @@
 """A dataset's rows, read by one fixed rule a cell, so that no cell can raise an error."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from privcore.dp.schema import Schema, matching_key
+from privcore.dp.schema import Schema, comparable
 from privcore.tables.people import person_codes
 from privcore.tables.table import Column, Floats, Ints, Table, random_order
 from privcore.tables.values.numbers import parse_quantity, usual_unit
 
 NOWHERE = -1
+
+# Not "m", which may be metres or months.
+_FACTORS = {"k": 10**3, "千": 10**3, "万": 10**4, "萬": 10**4, "亿": 10**8, "億": 10**8}
+_SCALED = re.compile(rf"(?i)(.*\d) ?([{''.join(_FACTORS)}])[元块人]?")
+
+
+def is_scaled(text: str) -> bool:
+    """Whether a number is written in thousands or the like, as 1.5k and 2万 are."""
+    return bool(_SCALED.fullmatch(text))
 
 
 def numbers_in(values: Sequence[str]) -> Floats:
@@ -20,8 +30,12 @@ def numbers_in(values: Sequence[str]) -> Floats:
         try:
             return float(text)
         except ValueError:
+            sign = -1 if text.startswith(("-", "−")) else 1  # It may stand before a currency.
+            text = text[sign < 0 :]
+            scaled = _SCALED.fullmatch(text)
+            text, factor = (scaled[1], _FACTORS[scaled[2].lower()]) if scaled else (text, 1)
             quantity = parse_quantity(text, usual_unit([text]))
-            return np.nan if quantity is None else float(quantity)
+            return np.nan if quantity is None else float(sign * factor * quantity)
 
     return np.fromiter(map(number, values), dtype=np.float64, count=len(values))
 
@@ -66,8 +80,8 @@ class Rows:
         """Each row's category or bin, or NOWHERE."""
         column = self.column(name)
         if name in self.schema.categories:
-            known = {matching_key(v): n for n, v in enumerate(self.schema.categories[name])}
-            places = np.array([known.get(matching_key(value), NOWHERE) for value in column.values])
+            known = {comparable(v): n for n, v in enumerate(self.schema.categories[name])}
+            places = np.array([known.get(comparable(value), NOWHERE) for value in column.values])
         else:
             numbers, inner = numbers_in(column.values), self.schema.bounds[name].edges[1:-1]
             places = np.searchsorted([float(edge) for edge in inner], numbers, side="right")

@@ -10,11 +10,13 @@ from itertools import pairwise
 from privcore.errors import BadInput
 from privcore.formatting import listed, plain
 from privcore.tables.table import resolve_name
+from privcore.tables.values.dates import parse_date
 from privcore.tables.values.numbers import parse_number
 
 MOST_STEPS = 10_000
 MOST_CATEGORIES = 1_000
 _MOST_ROWS_A_PERSON = 10_000
+_MOST_BINS = 12  # Unless they are declared.
 
 
 def _number(text: str, about: str) -> Decimal:
@@ -43,15 +45,22 @@ class Bounds:
         if len(numbers) not in (2, 3) or numbers[0] >= numbers[1]:
             raise BadInput(f"Give the bounds of {name} as lowest:highest, such as 17:90.")
         low, high, span = *numbers[:2], numbers[1] - numbers[0]
-        # Whole numbers unless that makes under ten steps or too many.
+        # As many decimals as are written, but at least two steps and not too many.
         coarsest, finest = _power_below(span / 10), _power_below(span / 1000)
         written = min(
             Decimal(1).scaleb(int(n.as_tuple().exponent)) for n in (low, high, Decimal(1))
         )
-        step = numbers[2] if len(numbers) == 3 else max(min(written, coarsest), finest)
+        usual = written if written == 1 and span > 1 else min(written, coarsest)
+        step = numbers[2] if len(numbers) == 3 else max(usual, finest)
         if not span / MOST_STEPS <= step <= span:
             raise BadInput(f"The step of {name} must divide its bounds in 1 to {MOST_STEPS:,}.")
+        if step == 1 and low == int(low) and span == int(span) <= _MOST_BINS and not bins.strip():
+            return cls(low, high, step, (*(low + n for n in range(int(span) + 1)), high))
         return cls(low, high, step, _edges(name, low, high, bins))
+
+    @property
+    def is_whole(self) -> bool:
+        return self.low == int(self.low) and self.step == int(self.step)
 
     @property
     def points(self) -> list[Decimal]:
@@ -61,6 +70,8 @@ class Bounds:
     @property
     def labels(self) -> tuple[str, ...]:
         """The bins. Each leaves out its upper edge, except the last."""
+        if self.edges[-2] == self.edges[-1]:  # Each whole number has a bin of its own.
+            return tuple(map(plain, self.edges[:-1]))
         bins = [f"[{plain(low)}, {plain(high)})" for low, high in pairwise(self.edges)]
         return (*bins[:-1], bins[-1][:-1] + "]")
 
@@ -73,7 +84,9 @@ def _edges(name: str, low: Decimal, high: Decimal, bins: str) -> tuple[Decimal, 
     span = high - low
     numbers = [_number(part, f"the bins of {name}") for part in bins.split(",") if part.strip()]
     if not numbers:
-        width = next(w for m in (1, 2, 5, 10) if span / (w := m * _power_below(span / 10)) <= 12)
+        width = next(
+            w for m in (1, 2, 5, 10) if span / (w := m * _power_below(span / 10)) <= _MOST_BINS
+        )
         inner = [n * width for n in range(math.floor(low / width) + 1, math.ceil(high / width))]
     elif len(numbers) == 1 and numbers[0] in range(1, MOST_CATEGORIES + 1):
         unit = _power_below(span / numbers[0] / 100)
@@ -88,9 +101,15 @@ def _edges(name: str, low: Decimal, high: Decimal, bins: str) -> tuple[Decimal, 
 
 
 def matching_key(value: str) -> str:
-    """What is compared when a cell meets a declared value: 1.0 is 1, and Male is male."""
+    """1.0 is 1, and Male is male. Stored fingerprints rest on this, so it cannot change."""
     number = parse_number(value)
     return value.casefold() if number is None else plain(number)
+
+
+def comparable(value: str) -> str:
+    """What is compared when a cell meets a declared or typed value: 2024/3/1 is 2024-03-01 too."""
+    date = parse_date(value) if len(value) > 5 and parse_number(value) is None else None
+    return date.iso() if date and date.month else matching_key(value)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -194,6 +194,24 @@ def spending(charges: Sequence[Charge], budget: Budget) -> go.Figure:
     )
 
 
+def real_and_synthetic(labels: Sequence[str], real: Floats, synthetic: Floats) -> go.Figure:
+    shown = len(labels) + bool(real[-1] or synthetic[-1])
+    names = [text.plotly(text.value(label), 20) for label in (*labels, "(other or blank)")][:shown]
+    bars = (
+        go.Bar(
+            y=shares[:shown],
+            name=name,
+            marker_color=colour,
+            customdata=names,
+            hovertemplate="%{customdata}: %{y:.1%}<extra></extra>",
+        )
+        for name, colour, shares in (("Real", NEUTRAL, real), ("Synthetic", PROTECTED, synthetic))
+    )
+    step = shown // 24 + 1
+    axis = {"tickvals": list(range(0, shown, step)), "ticktext": names[::step]}
+    return figure(*bars, y="Share of rows", xaxis=axis, yaxis_tickformat=".0%")
+
+
 def estimates(answer: Answer) -> go.Figure:
     spans = [(e.value, *(e.interval or (e.value, e.value))) for e in answer.estimates]
     labels = [text.plotly(privacy_text.label(e), 28) for e in answer.estimates]

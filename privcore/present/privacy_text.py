@@ -8,9 +8,8 @@ import pandas as pd
 
 from privcore.dp.budget import Budget, Epsilon
 from privcore.dp.question import Estimate
-from privcore.dp.schema import Schema
 from privcore.dp.theory import Mechanism, Noise, suspicion
-from privcore.formatting import aligned, counted
+from privcore.formatting import aligned, counted, listed
 from privcore.present.text import value
 from privcore.tables.table import Column, Table
 from privcore.tables.writing import write_table
@@ -46,7 +45,18 @@ def risk(epsilon: float) -> str:
     return f"a 50% suspicion about one person can rise to {belief(epsilon)}"
 
 
-def protected_unit(schema: Schema) -> str:
+def unit_name(person: str | None) -> str:
+    return "single rows" if person is None else f"each {person}"
+
+
+def protected_unit(dataset: Dataset) -> str:
+    schema = dataset.schema
+    if dataset.other_units:
+        return (
+            f"Its budget does not hold for {unit_name(schema.person)}: earlier answers on its "
+            f"ledger protected {listed(list(map(unit_name, dataset.other_units)))}, and may have "
+            "cost more than is shown."
+        )
     if schema.person is None:
         return "It protects rows, not people: someone with several rows is protected less."
     return (
@@ -112,11 +122,13 @@ def history_table(charges: Sequence[Charge]) -> pd.DataFrame:
             str(charge.epsilon),
             str(total),
         )
-        if not charge.answer.estimates:  # A classifier, or an answer that the reader may not see.
-            rows.append((*map(str, asked), "", "", "", ""))
+        cap = f", at most {counted(charge.max_rows, 'row')}" if charge.person else ""
+        last = (unit_name(charge.person) + cap, str(charge.id))
+        if not charge.answer.estimates:  # A product, or an answer that the reader may not see.
+            rows.append((*map(str, asked), "", "", "", "", *last))
         for estimate in charge.answer.estimates:
             figures = (estimate.value, *(estimate.interval or ("", "")))
-            rows.append((*map(str, asked), label(estimate), *map(str, figures)))
+            rows.append((*map(str, asked), label(estimate), *map(str, figures), *last))
     header = [
         "Query",
         "Time",
@@ -129,6 +141,8 @@ def history_table(charges: Sequence[Charge]) -> pd.DataFrame:
         "Answer",
         "95% from",
         "95% to",
+        "Protected",
+        "ID",
     ]
     return pd.DataFrame(rows, columns=header)
 
@@ -179,6 +193,7 @@ def about_model(model: Model) -> str:
             f"{low:.0%} to {high:.0%})."
         )
     return (
-        f"This classifier was trained for ε = {model.epsilon}, so its predictions are free. "
-        f"{measured}"
+        f"This classifier was trained on version {model.version} for ε = {model.epsilon}, so its "
+        f"predictions are free. {measured} Always guessing the commonest value would be right for "
+        f"about {model.classifier.baseline:.0%}."
     )

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Literal, get_args
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 import pyarrow.parquet as pq
 import xlsxwriter
@@ -63,11 +64,14 @@ def check_row_count(rows: int, file_format: Format) -> None:
         raise BadInput(f"A sheet holds at most {_XLSX_ROWS:,} rows. Choose CSV or Parquet.")
 
 
-def write_table(table: Table, file_format: Format) -> bytes:
+def write_table(table: Table, file_format: Format, note: str = "") -> bytes:
+    """A `note` goes into the metadata of xlsx and Parquet. Its first clause names the sheet."""
     check_row_count(len(table), file_format)
     if file_format == "sav" or file_format == "dta":
         return write_labelled(table, file_format)
-    return {"csv": _csv, "xlsx": _xlsx, "parquet": _parquet}[file_format](table)
+    if file_format == "csv":
+        return _csv(table)
+    return (_xlsx if file_format == "xlsx" else _parquet)(table, note)
 
 
 def read_written(data: bytes, file_format: Format) -> list[Column]:
@@ -103,11 +107,15 @@ def csv_fields(column: Column, *, alone: bool) -> Column:
 
 def _csv(table: Table) -> bytes:
     columns = [csv_fields(column, alone=len(table.columns) == 1) for column in table.columns]
-    out = io.BytesIO()
+    values, out = [column.arrow_values for column in columns], io.BytesIO()
     out.write(codecs.BOM_UTF8 + ",".join(map(csv_field, table.names)).encode() + b"\r\n")
     for start in range(0, len(table), 50_000):
-        rows = zip(*(column.cells(slice(start, start + 50_000)) for column in columns), strict=True)
-        out.write("".join(",".join(row) + "\r\n" for row in rows).encode())
+        cells = (
+            own.take(c.codes[start : start + 50_000])
+            for c, own in zip(columns, values, strict=True)
+        )
+        lines = pc.binary_join_element_wise(*cells, pa.scalar(",", pa.large_string()))
+        out.write("\r\n".join([*lines.to_pylist(), ""]).encode())
     return out.getvalue()
 
 
@@ -122,10 +130,12 @@ def _numbers(column: Column) -> list[float | None] | None:
     return numbers if len(set(numbers)) == len(numbers) else None
 
 
-def _xlsx(table: Table) -> bytes:
+def _xlsx(table: Table, note: str) -> bytes:
     out = io.BytesIO()
     with xlsxwriter.Workbook(out, {"in_memory": True}) as book:  # No temporary file of rows.
-        sheet, bold = book.add_worksheet("Release"), book.add_format({"bold": True})
+        title = note.partition(",")[0] or "Release"
+        book.set_properties({"title": title, "comments": note} if note else {})
+        sheet, bold = book.add_worksheet(title), book.add_format({"bold": True})
         sheet.freeze_panes(1, 0)
         sheet.set_column(0, len(table.columns) - 1, 16)
         columns = []
@@ -144,7 +154,7 @@ def _xlsx(table: Table) -> bytes:
     return out.getvalue()
 
 
-def _parquet(table: Table) -> bytes:
+def _parquet(table: Table, note: str) -> bytes:
     arrays = []
     for column in table.columns:
         if numbers := _numbers(column):
@@ -154,5 +164,7 @@ def _parquet(table: Table) -> bytes:
             distinct = pa.array([value or None for value in column.values], pa.large_string())
         arrays.append(distinct.take(column.codes))
     out = io.BytesIO()
-    pq.write_table(pa.table(arrays, names=table.names), out)
+    pq.write_table(
+        pa.table(arrays, names=table.names, metadata={"note": note} if note else None), out
+    )
     return out.getvalue()

@@ -1,12 +1,15 @@
 """The visitor's workspace, and the sign-in gate that stands before every page."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from privcore.api.serving import check_exposure, is_demo
 from privcore.api.types import MemoryStore
 from privcore.api.workspace_session import WorkspaceSession
-from privcore.errors import PrivcoreError
+from privcore.errors import BadInput, PrivcoreError
 from privcore.present.text import markdown
+from privcore.resources import APP_FOLDER
 from privcore.ui import widgets
 
 
@@ -52,7 +55,40 @@ def gate() -> None:
             horizontal=True, horizontal_alignment="right", vertical_alignment="center"
         ):
             st.caption(markdown(f"{name}, {role}"), width="content")
+            with st.popover("Change password", type="tertiary"):
+                _change_password()
             st.button("Sign out", type="tertiary", on_click=st.session_state.clear)
+
+
+def _change_password() -> None:
+    with (
+        st.form("own password", clear_on_submit=True, border=False, width=320),
+        widgets.problems_shown(),
+    ):
+        current = st.text_input(
+            "Current password", type="password", autocomplete="current-password"
+        )
+        typed = new_password("New password")
+        if st.form_submit_button("Change it"):
+            st.session_state["account"] = workspace().oversight.change_own_password(
+                current, typed()
+            )
+            st.markdown(":material/check_circle: Your password was changed.")
+
+
+def new_password(label: str) -> Callable[[], str]:
+    """Two boxes, and a call that gives the password if they agree."""
+    first, second = (
+        st.text_input(own, type="password", autocomplete="new-password")
+        for own in (label, "The same again")
+    )
+
+    def agreed() -> str:
+        if first != second:
+            raise BadInput("The two passwords differ. Type them again.")
+        return first
+
+    return agreed
 
 
 def _sign_in() -> None:
@@ -67,6 +103,16 @@ def _sign_in() -> None:
                 widgets.problem(refusal)
             else:
                 st.rerun()
+
+
+def go_to_own_page() -> None:
+    """The first page shows rows, so other roles start where their work is."""
+    if may("see rows"):
+        return
+    if may("ask"):
+        view = {"view": "Ask real questions"}
+        st.switch_page(APP_FOLDER / "pages" / "differential_privacy.py", query_params=view)
+    st.switch_page(APP_FOLDER / "pages" / "log.py")
 
 
 def require(permission: str) -> None:

@@ -71,6 +71,13 @@ def chart(figure: go.Figure, key: str) -> None:
     st.plotly_chart(figure, key=key, config=CHART_CONFIG)
 
 
+def download(label: str, data: Callable[[], bytes], file_name: str, key: str) -> None:
+    """The file is made only when it is asked for."""
+    st.download_button(
+        label, data, file_name, key=f"download:{key}", on_click="ignore", icon=":material/download:"
+    )
+
+
 def page_link(page: str, label: str, icon: str | None = None, **address: str) -> None:
     st.page_link(APP_FOLDER / "pages" / f"{page}.py", label=label, icon=icon, query_params=address)
 

@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from privcore.dp import classifier
 from privcore.dp.budget import Epsilon
 from privcore.dp.classifier import Classifier
 from privcore.dp.question import Answer, Estimate, Question
+from privcore.dp.rows import Rows
 from privcore.errors import BadInput
 from privcore.formatting import counted
 from privcore.tables.table import Table
-from privcore.workspace import datasets, ledger
+from privcore.workspace import charging
 from privcore.workspace.gate import Gate, Operation
 
 
@@ -20,46 +22,57 @@ class Model:
     classifier: Classifier
     epsilon: Epsilon
     accuracy: Estimate | None  # Noisy, and paid for.
+    version: int  # Of the dataset.
 
 
 class Classifiers:
     def __init__(self, gate: Gate) -> None:
         self._gate = gate
 
-    def train(self, name: str, target: str, features: Sequence[str], epsilon: Epsilon) -> Model:
+    def train(
+        self,
+        name: str,
+        target: str,
+        features: Sequence[str],
+        epsilon: Epsilon,
+        request: str | None = None,
+        *,
+        choose: bool = False,
+    ) -> Model:
         with self._gate.operation(
             "train", "manage", name, detail=f"to predict {target}, ε = {epsilon}"
         ) as op:
             dataset = op.dataset(name)
-            dataset.budget.check(epsilon)
-            trained = classifier.train(datasets.rows(op.db, dataset), target, features, epsilon)
-            asked = Question(statistic="classifier", column=trained.target, epsilon=epsilon)
-            charge = ledger.record(op.db, dataset, None, op.who, asked, Answer(()))
-            op.db.execute(
-                "INSERT INTO models (dataset, charge, classifier) VALUES (?, ?, ?)",
-                [name, charge.id, trained.to_json()],
-            )
-            return _models(op, name)[trained.target]
+            target = dataset.schema.resolve(target)
+            asked = Question(statistic="classifier", column=target, epsilon=epsilon)
+            if not charging.replayed(op, dataset, request):
+                trained = []
 
-    def measure_accuracy(self, name: str, target: str, epsilon: Epsilon) -> Model:
+                def measure(rows: Rows) -> Answer:
+                    trained.append(classifier.train(rows, target, features, epsilon, choose=choose))
+                    return Answer(())
+
+                charge = charging.charge(op, dataset, asked, request, measure)
+                op.db.execute(
+                    "INSERT INTO models (dataset, charge, classifier) VALUES (?, ?, ?)",
+                    [name, charge.id, trained[0].to_json()],
+                )
+            return _models(op, name)[target]
+
+    def measure_accuracy(
+        self, name: str, target: str, epsilon: Epsilon, request: str | None = None
+    ) -> Model:
         with self._gate.operation(
             "measure accuracy", "manage", name, detail=f"of {target}, ε = {epsilon}"
         ) as op:
             dataset, model = op.dataset(name), _model(op, name, target)
-            dataset.budget.check(epsilon)
-            answer = classifier.private_accuracy(
-                model.classifier, datasets.rows(op.db, dataset), epsilon
-            )
-            ledger.record(
-                op.db,
-                dataset,
-                None,
-                op.who,
-                Question(statistic="accuracy", column=target, epsilon=epsilon),
-                answer,
+            asked = Question(statistic="accuracy", column=target, epsilon=epsilon)
+            measure = partial(classifier.private_accuracy, model.classifier, epsilon=epsilon)
+            charge = charging.replayed(op, dataset, request) or charging.charge(
+                op, dataset, asked, request, measure
             )
             op.db.execute(
-                "UPDATE models SET accuracy = ? WHERE id = ?", [answer.to_json(), model.id]
+                "UPDATE models SET accuracy = ? WHERE id = ?", [charge.answer.to_json(), model.id]
             )
             return _model(op, name, target)
 
@@ -76,8 +89,9 @@ class Classifiers:
 
 def _models(op: Operation, name: str) -> dict[str, Model]:
     rows = op.db.execute(
-        "SELECT models.id, classifier, epsilon, accuracy FROM models JOIN charges ON charges.id "
-        "= charge WHERE dataset = ? ORDER BY models.id",
+        "SELECT models.id, classifier, epsilon, accuracy, number FROM models "
+        "JOIN charges ON charges.id = charge JOIN versions ON versions.id = version "
+        "WHERE dataset = ? ORDER BY models.id",
         [op.dataset(name).name],
     )
     found = (
@@ -86,8 +100,9 @@ def _models(op: Operation, name: str) -> dict[str, Model]:
             Classifier.from_json(text),
             Epsilon(cost),
             accuracy and Answer.from_json(accuracy).estimates[0],
+            version,
         )
-        for number, text, cost, accuracy in rows
+        for number, text, cost, accuracy, version in rows
     )
     return {model.classifier.target: model for model in found}
 

@@ -27,6 +27,9 @@ class Dataset:
     budget: Budget
     sample: bool
     deleted: bool
+    # What else the ledger's charges protected, where they do not hold for this version's unit:
+    # a person column, or None for rows.
+    other_units: tuple[str | None, ...] = ()
     share: Budget | None = None  # The caller's personal part of the budget, if they have one.
 
     @property
@@ -43,13 +46,25 @@ _LATEST = """
 """
 
 
-def _dataset(row: Row) -> Dataset:
+def other_units(db: Connection, ledger: int, person: str | None) -> tuple[str | None, ...]:
+    """The units of the ledger's charges that do not protect this unit at their ε.
+
+    What protected a row says nothing of a person, who may have any number. What protected a person
+    holds for a row, unless the cap was 1: a new row may push another out, which makes two changes.
+    """
+    units = db.execute("SELECT DISTINCT person, max_rows FROM charges WHERE ledger = ?", [ledger])
+    return tuple(dict.fromkeys(own for own, cap in units if own != person and (person or cap == 1)))
+
+
+def _dataset(db: Connection, row: Row) -> Dataset:
+    schema = Schema.from_json(row["schema"])
     return Dataset(
         id=row["id"],
         name=row["name"],
         version=row["number"],
         ledger=row["ledger"],
-        schema=Schema.from_json(row["schema"]),
+        schema=schema,
+        other_units=other_units(db, row["ledger"], schema.person),
         budget=Budget(total=Epsilon(row["total"]), spent=Epsilon(row["spent"])),
         sample=bool(row["sample"]),
         deleted=row["length"] is None,
@@ -57,12 +72,12 @@ def _dataset(row: Row) -> Dataset:
 
 
 def every(db: Connection) -> list[Dataset]:
-    return [_dataset(row) for row in db.execute(f"{_LATEST} ORDER BY sample, name")]
+    return [_dataset(db, row) for row in db.execute(f"{_LATEST} ORDER BY sample, name")]
 
 
 def find(db: Connection, name: str) -> Dataset | None:
     row = db.execute(f"{_LATEST} AND name = ?", [name]).fetchone()
-    return _dataset(row) if row else None
+    return _dataset(db, row) if row else None
 
 
 def get(db: Connection, name: str, *, deleted: bool = False) -> Dataset:
@@ -78,12 +93,12 @@ def ledger_for(
     """The ledger that a table must join, by its name or its rows, and a name on that ledger."""
     named = find(db, name)
     stored = db.execute(
-        "SELECT name, ledger, digest, sketch FROM versions JOIN ledgers ON ledgers.id = ledger "
-        "WHERE NOT sample"
+        "SELECT name, ledger, digest, sketch, size FROM versions "
+        "JOIN ledgers ON ledgers.id = ledger WHERE NOT sample"
     ).fetchall()
     twins = [row for row in stored if row["digest"] == rows.digest]
     if not twins and not other_people:
-        twins = [row for row in stored if rows.is_like(Fingerprint(row["digest"], row["sketch"]))]
+        twins = [row for row in stored if rows.is_like(Fingerprint(*row[2:]))]
     if named and twins and all(row["ledger"] != named.ledger for row in twins):
         raise Refused(
             f'These rows are already stored as "{twins[0]["name"]}", which has its own budget. '
@@ -104,12 +119,20 @@ def open_ledger(db: Connection, total: Epsilon, *, sample: bool = False) -> int:
 def add_version(
     db: Connection, name: str, ledger: int, schema: Schema, rows: Table, fingerprint: Fingerprint
 ) -> Dataset:
+    if units := other_units(db, ledger, schema.person):
+        before = "single rows" if units[0] is None else f"each {units[0]}"
+        cure = "no person column" if units[0] is None else f"{units[0]} as the person column"
+        raise Refused(
+            f"What was already spent on these rows protected {before}, and may have cost "
+            f"{f'each {schema.person}' if schema.person else 'a row'} more than the ledger shows. "
+            f"Store them as before, with {cure}."
+        )
     earlier = find(db, name)
     if earlier:
         drop_rows(db, earlier)
     version = db.execute(
-        "INSERT INTO versions (name, number, ledger, schema, digest, sketch, length) VALUES (?, "
-        "?, ?, ?, ?, ?, ?)",
+        "INSERT INTO versions (name, number, ledger, schema, digest, sketch, size, length) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         [
             name,
             earlier.version + 1 if earlier else 1,
@@ -117,6 +140,7 @@ def add_version(
             schema.to_json(),
             fingerprint.digest,
             fingerprint.sketch,
+            fingerprint.size,
             len(rows),
         ],
     ).lastrowid

@@ -1,6 +1,7 @@
 """Recognize the same rows again, however they were sorted, renamed or saved."""
 
 import hashlib
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -13,6 +14,8 @@ from privcore.tables.table import Column, Table
 
 _SKETCH_SIZE = 128
 _ALIKE = 0.7
+_MARGIN = 2.5  # Standard deviations of the estimate, so that a true 70% is seldom missed.
+_FEWEST_AGREEING = 8  # Up to about half as many agree by chance.
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,7 @@ class Fingerprint:
 
     digest: str
     sketch: bytes  # A MinHash cut to one byte an entry, too little to recover a row from.
+    size: int | None  # Rows, where they were recorded.
 
     @classmethod
     def of(cls, table: Table) -> "Fingerprint":
@@ -33,12 +37,15 @@ class Fingerprint:
         distinct = _mix(rows + repeat.astype(np.uint64))
         salts = _mix(np.arange(1, _SKETCH_SIZE + 1, dtype=np.uint64))
         sketch = bytes(int(((distinct ^ salt) * (salt | 1)).min()) >> 24 & 0xFF for salt in salts)
-        return cls(hashlib.sha256(exact.astype("<u8").tobytes()).hexdigest(), sketch)
+        return cls(hashlib.sha256(exact.astype("<u8").tobytes()).hexdigest(), sketch, len(table))
 
     def is_like(self, other: "Fingerprint") -> bool:
-        """Whether most rows of the two tables are the same."""
+        """Whether most rows of the smaller table are in the other, by Jaccard's index."""
+        sizes = (self.size, other.size) if self.size and other.size else (1, 1)
+        index = _ALIKE * min(sizes) / (sum(sizes) - _ALIKE * min(sizes))
+        needed = _SKETCH_SIZE * index - _MARGIN * math.sqrt(_SKETCH_SIZE * index * (1 - index))
         agreeing = sum(a == b for a, b in zip(self.sketch, other.sketch, strict=True))
-        return agreeing >= _ALIKE * _SKETCH_SIZE
+        return agreeing >= max(needed, _FEWEST_AGREEING)
 
 
 def _numbers_rows(column: Column) -> bool:

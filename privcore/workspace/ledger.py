@@ -18,6 +18,8 @@ class Charge:
     dataset: str
     version: int
     epsilon: Epsilon
+    person: str | None  # The unit that it protected; None is a row.
+    max_rows: int
     question: Question
     answer: Answer
 
@@ -36,6 +38,8 @@ def _charges(db: Connection, condition: str, *values: object) -> list[Charge]:
             dataset=row["name"],
             version=row["number"],
             epsilon=Epsilon(row["epsilon"]),
+            person=row["person"],
+            max_rows=row["max_rows"],
             question=Question.from_json(row["question"]),
             answer=Answer.from_json(row["answer"]),
         )
@@ -64,18 +68,24 @@ def earlier_answer(db: Connection, dataset: Dataset, question: Question) -> Char
     return same[-1] if same else None
 
 
+def product(db: Connection, charge: Charge) -> str:
+    return str(
+        db.execute("SELECT product FROM products WHERE charge = ?", [charge.id]).fetchone()[0]
+    )
+
+
 def record(
     db: Connection,
     dataset: Dataset,
     request: str | None,
     who: str,
     question: Question,
-    answer: Answer,
+    result: Answer | str,
 ) -> Charge:
+    """The result is an answer, or a product as JSON."""
     charge = db.execute(
-        "INSERT INTO charges (request, ledger, version, time, epsilon, question, answer, who) "
-        "VALUES "
-        "(?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO charges (request, ledger, version, time, epsilon, question, answer, who, "
+        "person, max_rows) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         [
             request or secrets.token_hex(16),
             dataset.ledger,
@@ -83,8 +93,12 @@ def record(
             now(),
             question.epsilon.millionths,
             question.to_json(),
-            answer.to_json(),
+            (result if isinstance(result, Answer) else Answer(())).to_json(),
             who,
+            dataset.schema.person,
+            dataset.schema.max_rows,
         ],
     ).lastrowid
+    if isinstance(result, str):
+        db.execute("INSERT INTO products VALUES (?, ?)", [charge, result])
     return _charges(db, "charges.id = ?", charge)[0]

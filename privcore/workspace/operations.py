@@ -3,6 +3,7 @@
 from privcore.workspace.classifiers import Classifiers
 from privcore.workspace.gate import Caller, Gate
 from privcore.workspace.oversight import Oversight
+from privcore.workspace.products import Products
 from privcore.workspace.queries import Queries
 from privcore.workspace.store import Store
 
@@ -12,4 +13,5 @@ class Operations:
         self.gate = Gate(store or Store(), caller or Caller())
         self.queries = Queries(self.gate)
         self.classifiers = Classifiers(self.gate)
+        self.products = Products(self.gate)
         self.oversight = Oversight(self.gate)

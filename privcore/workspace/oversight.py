@@ -37,6 +37,17 @@ class Oversight:
             )
             self._keep_a_steward(op)
 
+    def change_own_password(self, current: str, new: str) -> Account:
+        """Gives the account to stay signed in with; other sign-ins end."""
+        name = self._gate.identity()[0]
+        with self._gate.operation("change own password", "own account", logged=False):
+            pass
+        self._gate.sign_in(name, current)  # Wrong guesses are slowed and logged as they are there.
+        with self._gate.operation("change own password", "own account") as op:
+            found = [accounts.hashed(new), accounts.get(op.db, name).id]
+            op.db.execute("UPDATE accounts SET password = ? WHERE id = ?", found)
+            return accounts.get(op.db, name)
+
     def remove_account(self, name: str) -> None:
         with self._gate.operation("remove account", "manage", detail=name) as op:
             op.db.execute("DELETE FROM accounts WHERE id = ?", [accounts.get(op.db, name).id])

@@ -1,6 +1,7 @@
 """Operations on datasets, their budgets and the questions charged to them."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from sqlite3 import Connection
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from privcore.dp import mechanisms
 from privcore.dp.budget import Budget, Epsilon
 from privcore.dp.declaring import declare
-from privcore.dp.question import Answer, Question
+from privcore.dp.question import Answer, Filter, Question
 from privcore.dp.rows import contributions
 from privcore.dp.schema import Schema
 from privcore.errors import BadInput
@@ -16,7 +17,7 @@ from privcore.resources import SAMPLES
 from privcore.tables.read.reading import read_bytes
 from privcore.tables.table import Table
 from privcore.tables.values.cells import tidy_text
-from privcore.workspace import accounts, datasets, ledger
+from privcore.workspace import accounts, charging, datasets, ledger
 from privcore.workspace.datasets import Dataset
 from privcore.workspace.fingerprint import Fingerprint
 from privcore.workspace.gate import Gate, NotAllowed
@@ -117,34 +118,29 @@ class Queries:
         """Charge and answer. A `request` id that was seen before gets its answer again, free."""
         with self._gate.operation("query", "ask", name, detail=question.outline) as op:
             dataset = op.dataset(name)
-            if request and (charge := ledger.by_request(op.db, dataset, request)):
-                op.logged = False
-                return Receipt(charge, dataset.budget)
             question = question.checked(dataset.schema)
-            dataset.budget.check(question.epsilon)
-            if dataset.share:
-                dataset.share.check(question.epsilon, "your share of")
-            answer = mechanisms.answer(question, datasets.rows(op.db, dataset))
-            charge = ledger.record(op.db, dataset, request, op.who, question, answer)
+            charge = charging.replayed(op, dataset, request) or charging.charge(
+                op, dataset, question, request, partial(mechanisms.answer, question)
+            )
             return Receipt(charge, op.dataset(name).budget)
 
     def earlier_answer(self, name: str, question: Question) -> Charge | None:
+        """The question must be `checked`."""
         with self._gate.operation("read an answer", "ask", name, logged=False) as op:
             dataset = op.dataset(name)
-            return ledger.earlier_answer(op.db, dataset, question.checked(dataset.schema))
+            return ledger.earlier_answer(op.db, dataset, question)
 
     def history(self, name: str) -> list[Charge]:
-        """An analyst sees their own charges; an auditor sees all, without answers or filters."""
+        """An analyst sees their own charges; an auditor all, but no answer or filter value."""
         with self._gate.operation("read a ledger", "read ledgers", name, logged=False) as op:
-            charges = ledger.history(op.db, op.dataset(name, deleted=True))
-            if op.role == "auditor":
-                return [
-                    replace(c, question=replace(c.question, filters=()), answer=Answer(()))
-                    for c in charges
-                ]
-            return [
-                c for c in charges if op.role != "analyst" or (c.who, c.dataset) == (op.who, name)
-            ]
+            charges = op.own_charges(op.dataset(name, deleted=True))
+            return list(map(_for_auditors, charges)) if op.role == "auditor" else charges
+
+
+def _for_auditors(charge: Charge) -> Charge:
+    columns = dict.fromkeys(own.column for own in charge.question.filters)
+    filters = tuple(Filter(column, "=", ("(hidden)",)) for column in columns)
+    return replace(charge, question=replace(charge.question, filters=filters), answer=Answer(()))
 
 
 def _add_sample(db: Connection) -> None:

@@ -12,7 +12,7 @@ from platformdirs import user_data_path
 
 from privcore.errors import BadInput
 
-# LogEntry n takes the schema from version n to n + 1. A released entry is never edited.
+# Entry n takes the schema from version n to n + 1. A released entry is never edited.
 MIGRATIONS = (
     """
     CREATE TABLE ledgers (
@@ -75,6 +75,18 @@ MIGRATIONS = (
         outcome TEXT NOT NULL,
         detail TEXT NOT NULL,
         hash TEXT NOT NULL)
+    """,
+    """
+    ALTER TABLE charges ADD COLUMN person TEXT;  -- NULL where the charge protected rows
+    ALTER TABLE charges ADD COLUMN max_rows INTEGER NOT NULL DEFAULT 1;
+    UPDATE charges SET (person, max_rows) = (
+        SELECT json_extract(schema, '$.person'), json_extract(schema, '$.max_rows')
+        FROM versions WHERE versions.id = charges.version);
+    ALTER TABLE versions ADD COLUMN size INTEGER;  -- rows behind the sketch, where known
+    UPDATE versions SET size = length WHERE json_extract(schema, '$.person') IS NULL;
+    CREATE TABLE products (
+        charge INTEGER PRIMARY KEY REFERENCES charges ON DELETE CASCADE,
+        product TEXT NOT NULL)
     """,
 )
 _CREATING = threading.Lock()

@@ -1,10 +1,15 @@
+import io
+
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
+from privcore import Workspace
 from privcore.dp.budget import Epsilon
 from privcore.workspace.operations import Operations
-from tests.browser.server import click, download, serving, settle, shows, upload, visitors
+from tests.browser.server import choose, click, download, serving, settle, shows, upload, visitors
 from tests.dp.datasets_for_tests import declared
+from tests.dp.test_products import BOUNDS, CATEGORIES, people
 
 pytestmark = pytest.mark.browser
 
@@ -61,12 +66,40 @@ def test_an_analyst_gets_no_rows_and_an_auditor_sees_what_they_did():
         ]
 
 
+def test_an_analyst_downloads_a_bulletin_and_synthetic_rows_for_two_charges():
+    Workspace().add_dataset("staff", people(), budget=2, bounds=BOUNDS, categories=CATEGORIES)
+    oversight = Operations().oversight
+    oversight.add_account("ann", "analyst", PASSWORD)
+    oversight.grant("staff", "ann")
+    with serving() as address, visitors(address) as visit:
+        page = visit()
+        sign_in(page, "/", "ann")
+        click(page, "Bulletin of tables", "tab")
+        choose(page, "Table 2", "job")
+        page.keyboard.press("Escape")
+        shows(page, "2 tables with 19 cells")
+        click(page, "Make the bulletin")
+        shows(page, "Budget: 0.5 of 2 spent")
+        sheets = pd.read_excel(io.BytesIO(download(page, "Download the bulletin")), None, header=3)
+        assert list(sheets) == ["Table 1", "Table 2", "Method", "All cells"]
+        assert sheets["Table 1"].iloc[-1, -1] == sheets["Table 2"].iloc[-1, -1] > 2800
+        click(page, "Synthetic rows", "tab")
+        choose(page, "What must they predict?", "rich")
+        click(page, "Make synthetic rows")
+        shows(page, "Budget: 1 of 2 spent")
+        rows = pd.read_csv(io.BytesIO(download(page, "Download the rows")))
+        assert (len(rows), len(rows.columns)) == (pytest.approx(3000, abs=300), 6)
+        expect(page.get_by_text("Compare with the real table")).to_have_count(0)
+    assert Workspace().dataset("staff").spent == 1
+
+
 def test_demo_visitors_share_nothing_and_nothing_is_stored(tmp_path, workspace_folder):
     (tmp_path / "mine.csv").write_text("age,sex\n30,F\n")
     with serving("--demo") as address, visitors(address) as visit:
         first, second = visit(), visit()
         first.goto("/")
         upload(first, tmp_path / "mine.csv")
+        shows(first, "mine.csv: 1 row")
         click(first, "Log", "link")
         shows(first, "upload (1)")
         second.goto("/")

@@ -6,6 +6,28 @@ from tests.browser.server import click, download, settle, shows
 pytestmark = pytest.mark.browser
 
 
+@pytest.mark.parametrize("gap", [0, 120, 300])
+def test_a_double_click_is_charged_once(page, gap):
+    def twice(name):
+        button = page.get_by_role("button", name=name).first
+        button.hover()
+        for _ in range(2):
+            page.mouse.down()
+            page.mouse.up()
+            page.wait_for_timeout(gap)
+        page.wait_for_timeout(1500)
+        settle(page)
+
+    page.goto("/differential-privacy?view=Ask+real+questions")
+    twice("Ask")
+    shows(page, "Budget: 0.1 of 1 spent")
+    click(page, "Predictions only", "tab")
+    twice("Train")
+    shows(page, "Budget: 0.6 of 1 spent")
+    twice("Measure")
+    shows(page, "Budget: 0.7 of 1 spent")
+
+
 def test_ten_queries_fill_the_gauge_and_the_eleventh_is_refused(page):
     page.goto("/differential-privacy")
     shows(page, "a 50% suspicion about one person can rise to 73%")

@@ -234,7 +234,15 @@ def test_pitfall_12_seeds_do_not_repeat_noise():
 
 @pytest.mark.parametrize(
     ("text", "step"),
-    [("17:90", "1"), ("0:4", "0.1"), ("0:4.00", "0.01"), ("0:500000", "100"), ("0:10:0.5", "0.5")],
+    [
+        ("17:90", "1"),
+        ("0:4", "1"),
+        ("0:4.0", "0.1"),
+        ("0:1", "0.1"),
+        ("0:4.00", "0.01"),
+        ("0:500000", "100"),
+        ("0:10:0.5", "0.5"),
+    ],
 )
 def test_the_step_comes_from_the_bounds_as_written(text, step):
     bounds = Bounds.parse("x", text)

@@ -56,6 +56,15 @@ def record(workspace):
         pass
 
 
+BULLETIN = Question(statistic="bulletin", epsilon=TENTH, tables=(("age", "sex"),))
+SYNTHESIS = Question(statistic="synthesis", epsilon=TENTH)
+
+
+def made(workspace, asked, makers=("steward", "analyst")):
+    mine = workspace.gate.identity()[0] in makers
+    return workspace.products.make("pupils", asked).charge.id if mine else 1
+
+
 STEWARD, ASKERS, READERS = {"steward"}, {"steward", "analyst"}, {"steward", "auditor"}
 OPERATIONS = {
     "datasets": (lambda w: w.queries.datasets(), ASKERS | {"auditor", "stranger"}),
@@ -65,6 +74,14 @@ OPERATIONS = {
     "earlier_answer": (lambda w: w.queries.earlier_answer("pupils", COUNT), ASKERS),
     "models": (lambda w: w.classifiers.models("pupils"), ASKERS),
     "predict": (lambda w: w.classifiers.predict("pupils", declared({"age": [9]})[0]), ASKERS),
+    "make": (lambda w: w.products.make("pupils", BULLETIN), ASKERS),
+    "bulletin": (lambda w: w.products.bulletin("pupils", made(w, BULLETIN)), ASKERS),
+    "synthesis": (lambda w: w.products.synthesis("pupils", made(w, SYNTHESIS)), ASKERS),
+    "compare": (lambda w: w.products.compare("pupils", made(w, SYNTHESIS, {"steward"})), STEWARD),
+    "change_own_password": (
+        lambda w: w.oversight.change_own_password(PASSWORD, "a new password"),
+        ASKERS | READERS | {"stranger"},
+    ),
     "log": (lambda w: w.oversight.log(), READERS),
     "verify_log": (lambda w: w.oversight.verify_log(), READERS),
     "rows": (lambda w: w.queries.rows("pupils"), STEWARD),
@@ -99,7 +116,7 @@ def test_every_role_against_every_operation(office, operation, who):
     before = len(office.oversight.log())
     if who in allowed:
         act(caller)
-        assert [entry.outcome for entry in office.oversight.log()[before:]] in ([], ["done"])
+        assert {entry.outcome for entry in office.oversight.log()[before:]} <= {"done"}
     else:
         with pytest.raises(NotAllowed):
             act(caller)

@@ -1,7 +1,5 @@
 """Choose a stored dataset; see its budget and history, and manage it."""
 
-from functools import partial
-
 import streamlit as st
 
 from privcore.api.types import Dataset
@@ -16,21 +14,33 @@ from privcore.ui import widgets
 def choose_dataset(workspace: WorkspaceSession) -> Dataset:
     """The choice is kept in the address, so that a reload shows the same budget."""
     datasets = {name: own for name, own in workspace.declared().items() if not own.deleted}
+    wanted = st.query_params.get("dataset") or st.session_state.get("dataset")
+    if wanted and wanted not in datasets:
+        widgets.problem(
+            f'Refused: "{wanted}" was deleted or is not open to you. Nothing was charged.'
+        )
+        _forget()
     if not datasets:
         st.info("No dataset is open to you yet. Ask a steward to grant you one.")
         st.stop()
-    wanted = st.query_params.get("dataset") or st.session_state.get("dataset")
-    name = wanted if wanted in datasets else next(iter(datasets))
+    name = st.session_state["dataset"] = wanted if wanted in datasets else next(iter(datasets))
     picker, about = st.columns([1, 2], vertical_alignment="bottom")
     picker.selectbox("Dataset", list(datasets), **widgets.bound("dataset:picker", name, select))
     dataset = datasets[name]
     kind = "A synthetic sample." if dataset.sample else f"Version {dataset.version}."
-    about.caption(markdown(f"{kind} {words.protected_unit(dataset.schema)}"))
+    (about.warning if dataset.other_units else about.caption)(
+        markdown(f"{kind} {words.protected_unit(dataset)}")
+    )
     return dataset
 
 
 def select(name: str) -> None:
     st.session_state["dataset"] = st.query_params["dataset"] = name
+
+
+def _forget() -> None:
+    st.query_params.pop("dataset", None)
+    st.session_state.pop("dataset", None)
 
 
 def gauge(workspace: WorkspaceSession, dataset: Dataset) -> None:
@@ -42,28 +52,9 @@ def gauge(workspace: WorkspaceSession, dataset: Dataset) -> None:
     widgets.chart(charts.gauge(budget), "gauge")
     if dataset.share:
         st.markdown(f"Your share: **{dataset.share.spent} of {dataset.share.total}** spent.")
-    if budget.spent.millionths:
+    if budget.spent.millionths and not dataset.other_units:
         st.caption(f"From all answers so far, {words.risk(float(budget.spent))}.")
     widgets.chart(charts.spending(workspace.charges(dataset.name), budget), "spending")
-
-
-def history(workspace: WorkspaceSession, dataset: Dataset) -> None:
-    if not (charges := workspace.charges(dataset.name)):
-        return
-    st.header("History", anchor=False)
-    table = words.history_table(charges)
-    widths = {"Query": 55, "Question": 260, "ε": 55, "Total ε": 65, "Group": 170}
-    config = {name: st.column_config.Column(width=width) for name, width in widths.items()}
-    newest = table.sort_values("Query", key=lambda numbers: -numbers.astype(int), kind="stable")
-    st.dataframe(newest, hide_index=True, column_config=config)
-    st.download_button(
-        "Download the history",
-        partial(words.as_csv, table),
-        "history.csv",
-        "text/csv",
-        on_click="ignore",
-        icon=":material/download:",
-    )
 
 
 def _grants(workspace: WorkspaceSession, dataset: Dataset) -> None:
@@ -128,4 +119,5 @@ def manage(workspace: WorkspaceSession, dataset: Dataset) -> None:
         )
         if st.button("Delete", disabled=not sure):
             workspace.delete_dataset(dataset.name)
+            _forget()
             st.rerun()

@@ -1,7 +1,7 @@
 """Build a question from widgets, pay for it, and show the stored answer."""
 
-import secrets
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -9,55 +9,39 @@ import streamlit as st
 
 from privcore.api.types import STATISTICS, Charge, Dataset, Filter
 from privcore.api.workspace_session import Quote, WorkspaceSession
-from privcore.errors import PrivcoreError
 from privcore.formatting import plain
 from privcore.present import privacy_charts as charts
 from privcore.present import privacy_text as words
-from privcore.present.glossary import GLOSSARY
 from privcore.present.text import markdown, value
 from privcore.ui import widgets
+from privcore.ui.dp import paying
 
 
 def ask(workspace: WorkspaceSession, dataset: Dataset) -> None:
     quote = _build(workspace, dataset)
-    question, earlier, error, left = (
-        quote.question,
-        quote.earlier,
-        quote.half_width,
-        dataset.available,
-    )
+    error = quote.half_width
     expected = (
-        "" if error is None else f" Expect to be within ±{words.rough(error)}, 95% of the time."
+        "" if error is None else f"Expect to be within ±{words.rough(error)}, 95% of the time."
     )
-    if question.epsilon > left:
-        st.markdown(f"This costs **ε = {question.epsilon}**, more than the {left} that remains.")
-    else:
-        st.markdown(
-            f"This costs **ε = {question.epsilon}** and leaves "
-            f"**{left - question.epsilon}**.{expected}"
-        )
-    label = "Ask again, and pay for fresh noise" if earlier else "Ask"
-    if st.button(label, key="ask", type="secondary" if earlier else "primary"):
-        # A rerun that interrupts this one replays the same id, and is not charged twice.
-        try:
-            workspace.pay(quote, st.session_state.setdefault("request", secrets.token_hex(16)))
-        except PrivcoreError as refusal:
-            widgets.problem(refusal)
-            return
-        del st.session_state["request"]
-        st.rerun()
-    history = [c for c in workspace.charges(dataset.name) if c.question.statistic in STATISTICS]
-    if earlier:
-        show_answer(earlier, "This question has a stored answer, which is free to read again.")
-    elif history:
-        show_answer(history[-1], "The latest answer, to an earlier question.")
+    if charge := paying.offer(workspace, quote, "Ask", expected):
+        with st.container(border=True):
+            paying.provenance(charge, quote)
+            _show_answer(charge)
+            download(charge, "answer")
+
+
+def download(charge: Charge, key: str) -> None:
+    table = words.history_table([charge]).drop(columns=["Query", "Total ε"])
+    widgets.download(
+        "Download the answer", partial(words.as_csv, table), f"answer-{charge.id}.csv", key
+    )
 
 
 def _build(workspace: WorkspaceSession, dataset: Dataset) -> Quote:
     schema = dataset.schema
 
     def kept(name: str) -> dict[str, Any]:
-        return {"key": f"question:{name}:{dataset.id}", "persist_state": "session"}
+        return paying.kept(dataset, f"question:{name}")
 
     possible = [
         s
@@ -75,15 +59,7 @@ def _build(workspace: WorkspaceSession, dataset: Dataset) -> Quote:
         group_by = st.selectbox(
             "For each", schema.declared, None, placeholder="No grouping", **kept("group")
         )
-        epsilon = st.number_input(
-            "ε to spend",
-            0.000001,
-            value=0.1,
-            step=0.1,
-            format="%g",
-            help=GLOSSARY["ε"],
-            **kept("epsilon"),
-        )
+        epsilon = paying.epsilon(dataset, "question", 0.1)
     names = st.multiselect(
         "Only rows where", schema.declared, placeholder="All rows", **kept("filters")
     )
@@ -119,26 +95,24 @@ def _filters(dataset: Dataset, name: str, kept: dict[str, Any]) -> Iterator[Filt
         yield Filter(name, "<=", (high,))
 
 
-def show_answer(charge: Charge, remark: str) -> None:
+def _show_answer(charge: Charge) -> None:
     answer = charge.answer
-    with st.container(border=True):
-        st.caption(f"{remark} It cost ε = {charge.epsilon}.")
-        first = answer.estimates[0]
-        if first.labels:
-            st.markdown(f"**Noisy {markdown(str(charge.question))}**")
-            widgets.chart(charts.estimates(answer), "answer")
-            rows = [(words.label(e), e.value, words.interval(e)) for e in answer.estimates]
-            st.dataframe(
-                pd.DataFrame(rows, columns=["Group", "Answer", "95% interval"]), hide_index=True
-            )
-        else:
-            st.metric(f"Noisy {markdown(str(charge.question))}", words.number(first.value))
-            if first.interval:
-                st.markdown(f"The truth is within **{words.interval(first)}**, 95% of the time.")
-        if answer.note:
-            st.caption(answer.note)
-        elif any(e.value < 0 for e in answer.estimates) and charge.question.statistic in (
-            "count",
-            "histogram",
-        ):
-            st.caption("Noise can push a small count below zero. Rounding it up would bias totals.")
+    first = answer.estimates[0]
+    if first.labels:
+        st.markdown(f"**Noisy {markdown(str(charge.question))}**")
+        widgets.chart(charts.estimates(answer), "answer")
+        rows = [(words.label(e), e.value, words.interval(e)) for e in answer.estimates]
+        st.dataframe(
+            pd.DataFrame(rows, columns=["Group", "Answer", "95% interval"]), hide_index=True
+        )
+    else:
+        st.metric(f"Noisy {markdown(str(charge.question))}", words.number(first.value))
+        if first.interval:
+            st.markdown(f"The truth is within **{words.interval(first)}**, 95% of the time.")
+    if answer.note:
+        st.caption(answer.note)
+    elif any(e.value < 0 for e in answer.estimates) and charge.question.statistic in (
+        "count",
+        "histogram",
+    ):
+        st.caption("Noise can push a small count below zero. Rounding it up would bias totals.")

@@ -11,8 +11,8 @@ from privcore.errors import BadInput
 from privcore.formatting import counted
 from privcore.present import audit_log, privacy_text
 from privcore.present.text import markdown
-from privcore.ui import widgets
-from privcore.ui.dp import budgets
+from privcore.ui import visitor, widgets
+from privcore.ui.dp import history
 
 _SHOWN = 2000
 _ROLES = (
@@ -30,7 +30,9 @@ def entries(workspace: WorkspaceSession) -> None:
         return
     with st.container(horizontal=True):
         chosen = {
-            c: st.multiselect(c, sorted(set(table[c]) - {""}), placeholder="Any")
+            c: st.multiselect(
+                c, sorted(set(table[c]) - {""}), placeholder="Any", key=f"log filter:{c}"
+            )
             for c in ("Who", "Dataset", "Action")
         }
         days = st.date_input("Between", [], format="YYYY-MM-DD")
@@ -72,7 +74,7 @@ def ledgers(workspace: WorkspaceSession) -> None:
         pd.DataFrame(rows, columns=["Dataset", "Version", "Budget", "Spent", "State"]),
         hide_index=True,
     )
-    budgets.history(
+    history.show(
         workspace, datasets[st.selectbox("Show the charges of", list(datasets), width=320)]
     )
 
@@ -102,17 +104,20 @@ def people(workspace: WorkspaceSession) -> None:
         with st.container(horizontal=True):
             name = st.text_input("Name").strip()
             role = st.selectbox("Role", ACCOUNT_ROLES, None, placeholder="Choose, or keep")
-            password = st.text_input("Password", type="password", autocomplete="new-password")
-        with st.container(horizontal=True):
+            password = visitor.new_password("Password")
+        with st.container(horizontal=True, vertical_alignment="center"):
             add, change, remove = (
                 st.form_submit_button(label) for label in ("Add", "Change", "Remove")
             )
+            sure = st.checkbox("Yes, remove this account and its grants")
+    if remove and not sure:
+        raise BadInput("To remove an account, type its name and tick the box beside Remove.")
     if add and role is None:
         raise BadInput("Choose a role for the new account.")
     if add and role:
-        workspace.oversight.add_account(name, role, password)
+        workspace.oversight.add_account(name, role, password())
     elif change:
-        workspace.oversight.change_account(name, role=role, password=password or None)
+        workspace.oversight.change_account(name, role=role, password=password() or None)
     elif remove:
         workspace.oversight.remove_account(name)
     if add or change or remove:

@@ -1,0 +1,1 @@
+"""What one charge buys besides an answer: a bulletin of tables, or a model of synthetic rows."""

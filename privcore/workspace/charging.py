@@ -1,0 +1,32 @@
+"""The one way to spend: check the budget, measure the rows, and record the charge."""
+
+from collections.abc import Callable
+
+from privcore.dp.question import Answer, Question
+from privcore.dp.rows import Rows
+from privcore.workspace import datasets, ledger
+from privcore.workspace.datasets import Dataset
+from privcore.workspace.gate import Operation
+from privcore.workspace.ledger import Charge
+
+
+def replayed(op: Operation, dataset: Dataset, request: str | None) -> Charge | None:
+    """A request id that was seen before gets its charge again, free and with no second entry."""
+    charge = ledger.by_request(op.db, dataset, request) if request else None
+    op.logged = charge is None
+    return charge
+
+
+def charge(
+    op: Operation,
+    dataset: Dataset,
+    question: Question,
+    request: str | None,
+    measure: Callable[[Rows], Answer | str],
+) -> Charge:
+    """`measure` gives an answer, or a product as JSON, for exactly the question's ε."""
+    dataset.budget.check(question.epsilon)
+    if dataset.share:
+        dataset.share.check(question.epsilon, "your share of")
+    result = measure(datasets.rows(op.db, dataset))
+    return ledger.record(op.db, dataset, request, op.who, question, result)
