@@ -7,7 +7,8 @@ from privcore.anonymity.risk.grouping import Groups, combine
 from privcore.formatting import counted, listed
 from privcore.tables.roles.assignment import kept_identifiers, role_warnings
 from privcore.tables.roles.suggestion import Ground
-from privcore.tables.words.lexicon import Role
+from privcore.tables.values.kinds import kind_of
+from privcore.tables.words.lexicon import Kind, Role
 
 if TYPE_CHECKING:
     from privcore.anonymity.prepared import PreparedTable
@@ -48,6 +49,11 @@ def _pseudonym_warnings(prepared: "PreparedTable") -> Iterator[str]:
     )
     if roles.key.is_short:
         yield "The key is short enough to be guessed. Use one that privcore makes."
+    if dated := [name for name in roles.pseudonyms if kind_of(prepared.values(name)) is Kind.DATE]:
+        yield (
+            f"{listed(dated)} was read as dates, so its codes match another file's only if that is "
+            "read with the same order of day and month."
+        )
     if shared := [name for name in roles.pseudonyms if prepared.distinct_ids(name)]:
         yield (
             f"Rows with the same code in {listed(shared)} can be read together, and together they "

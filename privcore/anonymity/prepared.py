@@ -20,7 +20,7 @@ from privcore.anonymity.risk.classes import Classes
 from privcore.anonymity.risk.frequency import count_rows
 from privcore.anonymity.risk.grouping import Groups, combine
 from privcore.errors import BadInput
-from privcore.tables.people import normalized_id
+from privcore.tables.people import counted_by_people, normalized_id
 from privcore.tables.roles.assignment import (
     Roles,
 )
@@ -49,7 +49,10 @@ class PreparedTable:
     def with_hierarchies(self, hierarchies: Mapping[str, Hierarchy]) -> "PreparedTable":
         """The same counts under other hierarchies."""
         other = self._copy("effects", "_drawn") if hierarchies else self._copy()
-        other.chosen_hierarchies = self.chosen_hierarchies | dict(hierarchies)
+        other.chosen_hierarchies = self.chosen_hierarchies | {
+            name: replace(own, finest=1) if self.suggestions[name].is_address else own
+            for name, own in hierarchies.items()
+        }
         return other
 
     def with_roles(self, roles: Roles) -> "PreparedTable":
@@ -76,22 +79,31 @@ class PreparedTable:
 
     def _counted_anew(self, roles: Roles) -> "PreparedTable":
         other = PreparedTable(self.table, roles, self.suggestions)
-        other.chosen_hierarchies, other._built = self.chosen_hierarchies, self._built
+        other.chosen_hierarchies = self.chosen_hierarchies
+        other._built = self._built if roles.person == self.roles.person else {}
         return other
 
     def values(self, name: str) -> Column:
         """A column's distinct values and their counts, over all rows."""
         return self.table[name]
 
+    def by_people(self, name: str) -> Column:
+        """A value that few people have must not be named, however many rows they have."""
+        return counted_by_people(self.table, name, self.roles.person)
+
     def hierarchy(self, name: str) -> Hierarchy:
-        return self._drawn.get(name) or self.usual_hierarchy(name)
+        chosen = self.chosen_hierarchies.get(name)
+        return chosen or self._drawn.get(name) or self.usual_hierarchy(name)
 
     def usual_hierarchy(self, name: str) -> Hierarchy:
-        """The one that the column has when nothing is to be predicted."""
-        if name not in self.chosen_hierarchies and name not in self._built:
-            address = self.suggestions[name].is_address
-            self._built[name] = build_hierarchy(self.table[name], address=address)
-        return self.chosen_hierarchies.get(name) or self._built[name]
+        """The one that describes the original: never drawn, and for an address its places."""
+        chosen, address = self.chosen_hierarchies.get(name), self.suggestions[name].is_address
+        if chosen and not (chosen.drawn_for or address):
+            return chosen
+        if name not in self._built:
+            built = build_hierarchy(self.by_people(name), address=address)
+            self._built[name] = replace(built, column=self.table[name])
+        return self._built[name]
 
     @cached_property
     def outcomes(self) -> Outcomes:
@@ -116,7 +128,8 @@ class PreparedTable:
     @cached_property
     def _drawn(self) -> Mapping[str, Hierarchy]:
         free = (name for name in self.effects if name not in self.chosen_hierarchies)
-        return drawn_hierarchies({name: self.usual_hierarchy(name) for name in free}, self.effects)
+        usual = {name: (self.usual_hierarchy(name), self.by_people(name)) for name in free}
+        return drawn_hierarchies(usual, self.effects, self.roles.predicted or "")
 
     def labelled(self, name: str, level: int | Ints, hierarchy: Hierarchy | None = None) -> Column:
         """A quasi-identifier's label in each cell of the frequency table."""

@@ -1,5 +1,7 @@
 """Change the hierarchy of one of a session's quasi-identifiers."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -36,7 +38,8 @@ def use_file(session: TableSession, name: str, data: bytes) -> None:
 
 
 def use_default(session: TableSession, name: str, kind: Kind | None) -> None:
-    session.set_hierarchy(build_hierarchy(session.prepared.hierarchy(name).column, kind))
+    built = build_hierarchy(session.prepared.by_people(name), kind)
+    session.set_hierarchy(replace(built, column=session.prepared.table[name]))
 
 
 def as_file(session: TableSession, name: str) -> bytes:

@@ -97,7 +97,7 @@ class Workspace:
     def set_budget(self, name: str, total: Amount) -> StoredDataset:
         """Change a dataset's total ε, to no less than is spent, and give the dataset."""
         dataset = self._operations.queries.set_budget(name, epsilon_of(total, "The budget"))
-        return StoredDataset(dataset, words.new_budget(dataset.budget))
+        return StoredDataset(dataset, words.new_budget(dataset))
 
     def delete_dataset(self, name: str) -> None:
         """Delete a dataset's rows and classifiers. Its spend is remembered."""
@@ -124,7 +124,8 @@ class Workspace:
         `column`. `where` has filters such as "sex=Male", "job=vet,nurse" or "age>=65". `quantile`
         is between 0 and 1, and goes with that statistic only.
         """
-        cost, schema = epsilon_of(epsilon), self._operations.queries.dataset(name).schema
+        cost, dataset = epsilon_of(epsilon), self._operations.queries.dataset(name)
+        schema = dataset.schema
         if (statistic == "quantile") != (quantile is not None):
             raise BadInput("The statistic quantile and the flag --quantile go together. Give both.")
         question = Question(
@@ -140,6 +141,7 @@ class Workspace:
             for condition in question.filters
             if condition.names_undeclared(schema)
         )
+        warnings += (words.protected_unit(dataset),) * bool(dataset.other_units)
         return NoisyAnswer(self._operations.queries.ask(name, question), warnings)
 
     def bulletin(

@@ -39,12 +39,14 @@ class StoredDataset:
     def __init__(self, dataset: Dataset, text: str = "", warnings: tuple[str, ...] = ()) -> None:
         self.name, self.version, self.deleted = dataset.name, dataset.version, dataset.deleted
         self.budget, self.spent, self.remaining = _amounts(dataset.budget)
-        self.warnings = warnings
+        self.warnings = warnings + (words.protected_unit(dataset),) * bool(dataset.other_units)
         self._text = text or words.spend(dataset)
 
     def to_dict(self) -> dict[str, Any]:
         """An item of `privcore dataset list --json`."""
-        return _attributes(self, "name version deleted budget spent remaining")
+        return _attributes(self, "name version deleted budget spent remaining") | {
+            "warnings": list(self.warnings)
+        }
 
     def __str__(self) -> str:
         return self._text

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias, TypedDict
@@ -19,6 +20,7 @@ from privcore.anonymity.prepared import PreparedTable
 from privcore.anonymity.search.lattice import Progress
 from privcore.errors import BadInput
 from privcore.files.disk import load_bytes
+from privcore.tables.people import counted_by_people
 from privcore.tables.pseudonyms import Key
 from privcore.tables.read.reading import ReadOptions, file_format, from_frame, read_bytes
 from privcore.tables.roles.assignment import Roles, assign_roles
@@ -162,8 +164,9 @@ def prepare(
             raise BadInput(f'"{name}" is not a quasi-identifier. Mark it as one to generalize it.')
         start = None if isinstance(opened, Table) else Start(opened, name)
         column = start.values if start else sample[name]
-        hierarchy = from_files({name: column}).get(name) or build_hierarchy(
-            column, address=suggestions[name].is_address
+        counted = column if start else counted_by_people(sample, name, roles.person)
+        hierarchy = from_files({name: column}).get(name) or replace(
+            build_hierarchy(counted, address=suggestions[name].is_address), column=column
         )
         chosen[name], levels[name] = choose_level(hierarchy, spec)
         if start:

@@ -91,7 +91,8 @@ class TableSession:
 
     @property
     def levels(self) -> dict[str, int]:
-        return self.generalized.column_levels or dict.fromkeys(self.prepared.roles.quasi, 0)
+        quasi, hierarchy = self.prepared.roles.quasi, self.prepared.hierarchy
+        return self.generalized.column_levels or {name: hierarchy(name).finest for name in quasi}
 
     def pick(self, levels: Mapping[str, int]) -> None:
         levels = {
@@ -172,6 +173,8 @@ class TableSession:
 
     def predict(self, name: str | None) -> None:
         prepared = self.prepared.with_roles(replace(self.prepared.roles, predicted=name))
+        chosen = prepared.chosen_hierarchies.items()  # A recipe's may be drawn for another column.
+        prepared.chosen_hierarchies = {n: h for n, h in chosen if h.drawn_for in (None, name)}
         if name is not None:
             prepared.outcomes  # noqa: B018 - it refuses a column that cannot be predicted.
             self.aim(metric="loss")

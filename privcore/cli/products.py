@@ -23,7 +23,12 @@ def register(commands: Commands) -> None:
         ("synthesize", _synthesize, "pay once for any number of synthetic rows"),
     )
     bulletin, synthesize = named.values()
-    bulletin.add_argument("--table", action="append", metavar="A,B", help="once for each table")
+    bulletin.add_argument(
+        "--table",
+        action="append",
+        metavar="A,B",
+        help='once for each table; "quote" a name with a comma',
+    )
     synthesize.add_argument("--target", metavar="COLUMN", help="a column that it must predict")
     synthesize.add_argument("--rows", type=int, metavar="N", help="default: about the real number")
     for parser, formats in ((bulletin, ".xlsx"), (synthesize, ".csv, .xlsx or .parquet")):

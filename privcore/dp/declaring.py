@@ -124,9 +124,9 @@ def cautions(table: Table, schema: Schema, repeats: Iterable[str] | None = None)
 
 def _number_cautions(column: Column, bounds: Bounds) -> Iterator[str]:
     numbers = numbers_in(column.values)
-    if bounds.step == 1 and (numbers[np.isfinite(numbers)] % 1).any():
+    if bounds.is_whole and (numbers[np.isfinite(numbers)] % 1).any():
         yield (
-            f"{column.name} has fractions, but its medians and synthetic values will be whole. For "
+            f"{column.name} has fractions, but its synthetic values will be whole. For "
             f"decimals, write a bound with one, as {plain(bounds.high)}.0."
         )
     units = {usual_unit([value]) for value in column.sample() if not is_scaled(value)} - {""}

@@ -60,7 +60,9 @@ class Bounds:
 
     @property
     def is_whole(self) -> bool:
-        return self.low == int(self.low) and self.step == int(self.step)
+        """Whether the bounds are written without decimals, and the step is whole."""
+        exponents = (int(end.as_tuple().exponent) for end in (self.low, self.high))
+        return min(exponents) >= 0 and self.step == int(self.step)
 
     @property
     def points(self) -> list[Decimal]:

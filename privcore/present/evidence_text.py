@@ -30,7 +30,7 @@ def summary(generalized: GeneralizedTable, utility: Utility | None) -> list[str]
 
 def prediction(utility: Utility) -> str:
     if utility.before is None or utility.after is None:
-        return f"Too few rows are left to tell how well {utility.column} can be predicted."
+        return f"{utility.column} has no score: it is coarsened itself, or too few rows are left."
     name, chance = ("AUC", 0.5) if utility.metric == "auc" else ("R²", 0.0)
     scores = (
         f"On rows that it has not seen, a model of {utility.column} scores {utility.after:.3f} on "
@@ -43,17 +43,21 @@ def prediction(utility: Utility) -> str:
 
 def drawn(generalized: GeneralizedTable) -> str:
     prepared = generalized.prepared
-    if prepared.roles.predicted is None:
-        return ""
-    names = [
-        name
+    targets = {
+        name: own.drawn_for
         for name, level in generalized.levels.items()
-        if (own := prepared.hierarchy(name)).drawn and np.any((level > 0) & (level < own.top))
-    ]
-    what = f"The groups of {listed(names, 8)} were" if names else "The choice of levels was"
+        if np.any(level)
+        and (own := prepared.hierarchy(name)).drawn_for
+        and np.any((level > 0) & (level < own.top))
+    }
+    if not (target := next(iter(targets.values()), prepared.roles.predicted)):
+        return ""
+    what = (
+        f"The groups of {listed(list(targets), 8)} were" if targets else "The choice of levels was"
+    )
     return (
-        f"{what} drawn from the data, with {prepared.roles.predicted} in view. That flatters the "
-        "score a little, may blur other uses, and makes the column easier to guess for a person."
+        f"{what} drawn from the data, with {target} in view. That flatters its score a little, may "
+        "blur other uses, and makes it easier to guess for a person."
     )
 
 

@@ -6,7 +6,7 @@ from decimal import ROUND_CEILING, Context
 import numpy as np
 import pandas as pd
 
-from privcore.dp.budget import Budget, Epsilon
+from privcore.dp.budget import Epsilon
 from privcore.dp.question import Estimate
 from privcore.dp.theory import Mechanism, Noise, suspicion
 from privcore.formatting import aligned, counted, listed
@@ -41,12 +41,19 @@ def belief(epsilon: float) -> str:
     return f"{share:.{2 if share > 0.994 else 1 if share < 0.545 else 0}%}"
 
 
-def risk(epsilon: float) -> str:
-    return f"a 50% suspicion about one person can rise to {belief(epsilon)}"
+def risk(epsilon: float, unit: str = "person") -> str:
+    return f"a 50% suspicion about one {unit} can rise to {belief(epsilon)}"
 
 
 def unit_name(person: str | None) -> str:
     return "single rows" if person is None else f"each {person}"
+
+
+def guarantee(dataset: Dataset, epsilon: float) -> str:
+    """What a total of ε means for this dataset's unit."""
+    if dataset.other_units:
+        return protected_unit(dataset)
+    return f"At ε = {epsilon:g}, {risk(epsilon, 'person' if dataset.schema.person else 'row')}."
 
 
 def protected_unit(dataset: Dataset) -> str:
@@ -166,11 +173,15 @@ def added(result: Added) -> str:
 
 
 def spend(dataset: Dataset) -> str:
-    return f"{dataset.budget.spent} of {dataset.budget.total} spent" + ", deleted" * dataset.deleted
+    said = f"{dataset.budget.spent} of {dataset.budget.total} spent" + ", deleted" * dataset.deleted
+    return f"{said}. {protected_unit(dataset)}" if dataset.other_units else said
 
 
-def new_budget(budget: Budget) -> str:
-    return f"{budget.remaining} of {budget.total} remains. In all, {risk(float(budget.total))}."
+def new_budget(dataset: Dataset) -> str:
+    budget = dataset.budget
+    return (
+        f"{budget.remaining} of {budget.total} remains. {guarantee(dataset, float(budget.total))}"
+    )
 
 
 def receipt_text(receipt: Receipt) -> str:

@@ -7,7 +7,7 @@ from privcore.dp.products.comparison import Comparison
 from privcore.dp.products.synthesis import Model
 from privcore.dp.theory import Noise
 from privcore.formatting import counted, listed
-from privcore.present.privacy_text import moment, risk, rough
+from privcore.present.privacy_text import moment, risk, rough, unit_name
 from privcore.present.text import percent
 from privcore.workspace.ledger import Charge
 
@@ -63,7 +63,8 @@ def method(charge: Charge, fitted: FittedTables) -> list[tuple[str, str]]:
         (
             "Guarantee",
             f"Differential privacy with ε = {charge.epsilon} and δ = 0, for all tables together: "
-            f"{risk(float(charge.epsilon))}. Other answers from the same data add to this.",
+            f"{risk(float(charge.epsilon), 'person' if charge.person else 'row')}. Other answers "
+            "from the same data add to this.",
         ),
         ("Protected unit", unit),
         (
@@ -92,7 +93,8 @@ def method(charge: Charge, fitted: FittedTables) -> list[tuple[str, str]]:
             "Categories",
             "Categories and bins were declared beforehand. A bin such as [20, 30) leaves out its "
             "upper edge, and numbers beyond the outer bins count in them. Rows with any other "
-            f'value are shown as "{UNDECLARED}" where they stand out from the noise.',
+            f'value are shown as "{UNDECLARED}" where they stand out from the noise. Fewer '
+            "such rows are not shown, and can shift other counts by up to their number.",
         ),
     ]
 
@@ -101,7 +103,8 @@ def synthetic_note(charge: Charge) -> str:
     """For a file's metadata."""
     return (
         f"Synthetic data, made with privcore from {charge.dataset} version {charge.version} under "
-        f"differential privacy (ε = {charge.epsilon}). {SYNTHETIC_LIMITS}"
+        f"differential privacy (ε = {charge.epsilon}, protecting {unit_name(charge.person)}). "
+        f"{SYNTHETIC_LIMITS}"
     )
 
 

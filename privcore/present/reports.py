@@ -3,6 +3,7 @@
 import datetime as dt
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple, Protocol
 
 import pandas as pd
@@ -143,9 +144,9 @@ def _treatment(generalized: GeneralizedTable, name: str) -> str:
 def _distribution(
     generalized: GeneralizedTable, name: str, *, released: bool
 ) -> tuple[str, list[_Bar]]:
-    every = distribution(generalized, name, released=released, most=_MOST_LABELS)
-    # A label that few rows share would be as telling as a row.
-    bars = [bar for bar in every if bar[1] >= max(generalized.protection.k, 2)]
+    labels = partial(distribution, generalized, name, released=released, most=_MOST_LABELS)
+    # A label that few people share would be as telling as a row.
+    every, bars = labels(), labels(fewest_people=max(generalized.protection.k, 2))
     commonest = sorted(bars, key=lambda bar: -bar[1])[:_MOST_LABELS]
     tone: Tone = "met" if released else "open"
     rows = [

@@ -98,8 +98,8 @@ def _in_order(column: Column, values: list[str]) -> list[str]:
     """By a leading number, as bands have; then by the source's codes; then by their text."""
 
     def place(value: str) -> tuple[int, float, str]:
-        if leading := re.match(r"[\[(<]?(-?[0-9]+(?:\.[0-9]+)?)", value):
-            return 0, float(leading[1]), value
+        if leading := re.match(r"[\[(<≥]?(-?[0-9]+(?:\.[0-9]+)?)", value):
+            return 0, float(leading[1]), "" if value[0] == "<" else value
         coded = (column.codebook or {}).get(value)
         if coded and not isinstance(coded.code, str):
             return 1, coded.code, value

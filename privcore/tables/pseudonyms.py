@@ -8,6 +8,8 @@ from dataclasses import dataclass, field, replace
 from privcore.errors import BadInput
 from privcore.tables.people import normalized_id
 from privcore.tables.table import BLANK, Column
+from privcore.tables.values.cells import cell_text
+from privcore.tables.values.kinds import says_nothing
 
 _CODE_LENGTH = 20  # 100 bits, so that no two people's codes collide.
 _SHORTEST_STRONG, _LONGEST_KEY = 20, 1024
@@ -51,7 +53,10 @@ class Key:
         return "P" + base64.b32encode(self._digest(normalized))[:_CODE_LENGTH].decode()
 
     def coded(self, column: Column) -> Column:
-        return replace(column.relabel(map(self.code, column.values)), codebook=None)
+        """An SPSS or Stata value that reads as its label is coded by its number."""
+        book = {v: own.code for v, own in (column.codebook or {}).items() if not says_nothing(v)}
+        ids = (cell_text(book.get(value, value)) for value in column.values)
+        return replace(column.relabel(map(self.code, ids)), codebook=None)
 
     def _digest(self, text: str) -> bytes:
         return hmac.digest(self.secret.encode(), text.encode(errors="surrogatepass"), "sha256")

@@ -6,7 +6,7 @@ from privcore.dp.question import Answer, Question
 from privcore.dp.rows import Rows
 from privcore.workspace import datasets, ledger
 from privcore.workspace.datasets import Dataset
-from privcore.workspace.gate import Operation
+from privcore.workspace.gate import NotAllowed, Operation
 from privcore.workspace.ledger import Charge
 
 
@@ -15,6 +15,22 @@ def replayed(op: Operation, dataset: Dataset, request: str | None) -> Charge | N
     charge = ledger.by_request(op.db, dataset, request) if request else None
     op.logged = charge is None
     return charge
+
+
+def _check_unit(op: Operation, dataset: Dataset) -> None:
+    """A charge must not void the guarantee of another dataset that shares the ledger."""
+    own = dataset.schema
+    for other in datasets.every(op.db):
+        promised = other.ledger == dataset.ledger and not (other.deleted or other.other_units)
+        if (
+            promised
+            and other.schema.person
+            and not datasets.holds(own.person, own.max_rows, other.schema.person)
+        ):
+            raise NotAllowed(
+                "This dataset shares its budget with one that protects people by another column, "
+                "and an answer here would void that. A steward can store both with that column."
+            )
 
 
 def charge(
@@ -28,5 +44,6 @@ def charge(
     dataset.budget.check(question.epsilon)
     if dataset.share:
         dataset.share.check(question.epsilon, "your share of")
+    _check_unit(op, dataset)
     result = measure(datasets.rows(op.db, dataset))
     return ledger.record(op.db, dataset, request, op.who, question, result)

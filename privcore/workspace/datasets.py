@@ -1,6 +1,7 @@
 """Stored tables. Each name has versions, and belongs to one ledger for good."""
 
 import json
+import re
 from dataclasses import dataclass
 from functools import cache
 from sqlite3 import Connection, Row
@@ -53,7 +54,14 @@ def other_units(db: Connection, ledger: int, person: str | None) -> tuple[str | 
     holds for a row, unless the cap was 1: a new row may push another out, which makes two changes.
     """
     units = db.execute("SELECT DISTINCT person, max_rows FROM charges WHERE ledger = ?", [ledger])
-    return tuple(dict.fromkeys(own for own, cap in units if own != person and (person or cap == 1)))
+    return tuple(dict.fromkeys(own for own, cap in units if not holds(own, cap, person)))
+
+
+def holds(charged: str | None, cap: int, person: str | None) -> bool:
+    """Whether what protected one unit protects another. A person column is known by its name."""
+    if charged is None or person is None:
+        return person is None and (charged is None or cap > 1)
+    return re.sub(r"[\W_]", "", charged.casefold()) == re.sub(r"[\W_]", "", person.casefold())
 
 
 def _dataset(db: Connection, row: Row) -> Dataset:

@@ -14,7 +14,6 @@ from privcore.errors import PrivcoreError, Refused
 from privcore.workspace import accounts, audit_log, datasets, ledger
 from privcore.workspace.accounts import Account, AccountRole
 from privcore.workspace.datasets import Dataset
-from privcore.workspace.ledger import Charge
 from privcore.workspace.store import Store
 
 PERMISSIONS: dict[str, tuple[AccountRole, ...]] = {
@@ -64,12 +63,6 @@ class Operation:
             return dataset
         spent = ledger.spent_by(self.db, dataset, self.who)
         return replace(dataset, share=Budget(total=share, spent=spent))
-
-    def own_charges(self, dataset: Dataset) -> list[Charge]:
-        """The ledger's charges; for an analyst, only their own on this dataset."""
-        charges = ledger.history(self.db, dataset)
-        own = (self.who, dataset.name)
-        return [c for c in charges if self.role != "analyst" or (c.who, c.dataset) == own]
 
 
 class Gate:

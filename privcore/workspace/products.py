@@ -57,7 +57,9 @@ class Products:
 
 def _stored(op: Operation, name: str, number: int, kind: str) -> tuple[Receipt, str]:
     dataset = op.dataset(name, deleted=True)
-    for charge in op.own_charges(dataset):
-        if (charge.id, charge.question.statistic) == (number, kind):
+    # As with a repeated question, what anyone paid for is free to all who may ask that dataset.
+    for charge in ledger.history(op.db, dataset):
+        granted = op.role != "analyst" or charge.dataset == name
+        if granted and (charge.id, charge.question.statistic) == (number, kind):
             return Receipt(charge, dataset.budget), ledger.product(op.db, charge)
     raise BadInput(f'"{name}" has no {kind} with the id {number}. Its history lists the ids.')

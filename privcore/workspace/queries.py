@@ -133,8 +133,12 @@ class Queries:
     def history(self, name: str) -> list[Charge]:
         """An analyst sees their own charges; an auditor all, but no answer or filter value."""
         with self._gate.operation("read a ledger", "read ledgers", name, logged=False) as op:
-            charges = op.own_charges(op.dataset(name, deleted=True))
-            return list(map(_for_auditors, charges)) if op.role == "auditor" else charges
+            charges = ledger.history(op.db, op.dataset(name, deleted=True))
+            if op.role == "auditor":
+                return list(map(_for_auditors, charges))
+            return [
+                c for c in charges if op.role != "analyst" or (c.who, c.dataset) == (op.who, name)
+            ]
 
 
 def _for_auditors(charge: Charge) -> Charge:

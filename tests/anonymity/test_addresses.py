@@ -3,6 +3,9 @@ import pandas as pd
 import pytest
 
 from privcore import anonymize, apply_recipe, audit
+from privcore.anonymity.hierarchies.editing import edited
+from privcore.api.table_session import TableSession
+from privcore.api.types import ReadOptions, Role
 
 COUNTIES = {
     "浙江省杭州市西湖区": "浙江省杭州市西湖区",
@@ -55,3 +58,30 @@ def test_a_recipe_and_a_report_hold_no_address_and_new_ones_are_covered(method, 
     labels = set(apply_recipe(later, tmp_path / "recipe.json").to_frame()["家庭住址"])
     assert ("江苏省苏州市" if pins else "江苏省苏州市吴中区") in labels
     assert not any("文化路" in label for label in labels)
+
+
+@pytest.mark.parametrize("pins", [{}, {"家庭住址": "*"}])
+def test_a_hierarchy_file_puts_no_address_into_the_release_or_the_report(pins, tmp_path):
+    table = register(households=9)
+    rows = (f"{home};{home[:3]};*\n" for home in set(table["家庭住址"]))
+    (tmp_path / "家庭住址.csv").write_text("".join(rows))
+    release = anonymize(table, k=2, hierarchies=tmp_path, generalize=pins, **ROLES)
+    release.save_report(tmp_path / "report.html")
+    assert "文化路" not in release.to_frame().to_csv() + (tmp_path / "report.html").read_text()
+
+
+def test_an_address_stays_coarse_when_a_steward_leaves_local_recoding():
+    session = TableSession("t.csv", register().to_csv(index=False).encode(), ReadOptions(), None)
+    session.choose_roles({"家庭住址": Role.QUASI})
+    session.method = "local"
+    session.find_best(lambda _: None)
+    session.pick({"性别": 1})
+    assert session.levels == {"家庭住址": 1, "性别": 1}
+
+
+def test_a_streamed_table_keeps_its_hierarchies_when_it_is_counted_again(tmp_path):
+    register().to_csv(tmp_path / "t.csv", index=False)
+    session = TableSession("t.csv", tmp_path / "t.csv", ReadOptions(), None)
+    session.set_hierarchy(edited(session.prepared.hierarchy("性别"), [{"男": "人", "女": "人"}]))
+    session.pseudonymize(["家庭住址"])
+    assert session.generalized.labels["性别"].values == ("人",)

@@ -168,6 +168,36 @@ def test_spellings_of_one_value_share_a_group():
     assert rows[rows["team_y"].str.lower() == "ash"]["team_x"].nunique() == 1
 
 
+@pytest.mark.parametrize("predict", ["hired", None])
+def test_one_person_with_many_rows_is_named_in_no_label_and_no_report(predict, tmp_path):
+    table = people(600)
+    one = table[:1].assign(tag="x", team="Astronauts", age="93", hired="never")
+    table = pd.concat([table, *[one] * 12])
+    release = released(table, keep=[], person="tag", predict=predict, suppress=0.05)
+    release.save_report(tmp_path / "report.html")
+    said = (
+        (tmp_path / "report.html").read_text() + str(release) + release.to_frame()[QUASI].to_csv()
+    )
+    assert not re.search("Astronauts|never|>93<|93 in age", said)
+
+
+@pytest.mark.parametrize("spelling", ["${}", "{} kg"])
+def test_an_amount_with_a_unit_or_an_odd_value_is_still_an_amount(spelling):
+    table = people().assign(pay=lambda own: own["pay"].map(spelling.format))
+    table.loc[0, "pay"] = "pending"
+    utility = released(table, predict="pay", keep=["tag", "pay"]).utility
+    assert (utility.metric, utility.after > 0.75) == ("r2", True)
+
+
+def test_a_column_that_is_coarsened_itself_gets_no_score():
+    assert released(people(), predict="team", generalize={"team": "*"}).utility.after is None
+
+
+def test_declared_missing_values_join_no_drawn_group():
+    table = people(3000).replace({"Ash": "[missing: Refused]"})
+    assert "[missing: Refused]" in set(released(table, k=40).to_frame()["team"])
+
+
 def test_an_amount_is_scored_by_r_squared():
     table = people()
     utility = released(table, predict="pay").utility
@@ -231,7 +261,9 @@ def test_a_recipe_carries_the_drawn_groups(method, tmp_path):
     again = apply_recipe(later, tmp_path / "recipe.json")
     assert again.utility.after == pytest.approx(first.utility.after, abs=0.03)
     assert "drawn from the data" in str(again)
-    assert apply_recipe(later.assign(hired="no"), tmp_path / "recipe.json").utility is None
+    assert same.utility == first.utility
+    unscored = apply_recipe(later.assign(hired="no"), tmp_path / "recipe.json")
+    assert (unscored.utility, "with hired in view" in str(unscored)) == (None, True)
 
 
 def test_the_command_and_the_report_give_the_evidence(run, tmp_path):

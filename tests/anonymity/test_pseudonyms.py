@@ -42,6 +42,7 @@ def coded(table, key, **options):
         (["00123", "123", "１２３", "1 23"], "123"),
         (["AB 12x", "ab12X", "ＡＢ12x"], "ab12x"),
         (["张 三"], "张三"),
+        (["12.345.678", "12,345,678", "12345678.0"], "12345678"),
     ],
 )
 def test_a_code_is_the_hmac_of_the_normalized_value(spellings, normal):

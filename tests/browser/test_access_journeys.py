@@ -80,7 +80,9 @@ def test_an_analyst_downloads_a_bulletin_and_synthetic_rows_for_two_charges():
         shows(page, "2 tables with 19 cells")
         click(page, "Make the bulletin")
         shows(page, "Budget: 0.5 of 2 spent")
-        sheets = pd.read_excel(io.BytesIO(download(page, "Download the bulletin")), None, header=3)
+        sheets = pd.read_excel(
+            io.BytesIO(download(page, "Download the bulletin")), None, header=3, engine="calamine"
+        )
         assert list(sheets) == ["Table 1", "Table 2", "Method", "All cells"]
         assert sheets["Table 1"].iloc[-1, -1] == sheets["Table 2"].iloc[-1, -1] > 2800
         click(page, "Synthetic rows", "tab")

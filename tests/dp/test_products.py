@@ -14,7 +14,7 @@ from privcore.dp import classifier, noise
 from privcore.dp.budget import Epsilon
 from privcore.dp.products import bulletin, synthesis
 from privcore.dp.products.drawing import draw
-from privcore.dp.products.fitting import fit
+from privcore.dp.products.fitting import fit, least_squares
 from privcore.dp.products.marginals import Measurement
 from privcore.dp.products.rounding import largest_gap, round_together
 from privcore.dp.rows import Rows
@@ -142,7 +142,8 @@ def test_what_is_stored_depends_on_the_rows_only_through_the_measurements(
 def test_the_fit_is_the_constrained_least_squares_solution():
     chance = np.random.default_rng(0)
     one, other = chance.integers(-8, 25, (2, 3)), chance.integers(-8, 25, (3, 4))
-    total, fitted = fit([Measurement(("a", "b"), one, 2.0), Measurement(("b", "c"), other, 3.0)])
+    total, measured = 70, [Measurement(("a", "b"), one, 2.0), Measurement(("b", "c"), other, 3.0)]
+    fitted = least_squares(measured, total)
 
     def split(x):
         return x[:6].reshape(2, 3), x[6:].reshape(3, 4)
@@ -157,7 +158,6 @@ def test_the_fit_is_the_constrained_least_squares_solution():
         },
         tol=1e-12,
     )
-    assert total == round((one.sum() / 24 + other.sum() / 108) / (1 / 24 + 1 / 108))
     assert np.concatenate([own.ravel() for own in fitted]) == pytest.approx(best.x, abs=0.05)
 
 
@@ -203,7 +203,7 @@ def test_rounded_tables_have_one_total_and_the_stated_gap(chance):
 
 def test_without_noise_a_bulletin_is_the_true_tables_and_shows_undeclared_rows():
     frame = people()
-    frame.loc[:99, "job"] = "spy"
+    frame.loc[:8, "job"] = "spy"
     fitted = make_bulletin(rows_of(frame), HUGE)
     true = frame.replace({"spy": "(other or blank)"}).groupby(["rich", "job", "sex"]).size()
     assert {cell.labels: cell.count for cell in fitted.cells(fitted.tables[2])} == true.to_dict()
@@ -233,6 +233,23 @@ def test_synthetic_rows_keep_links_and_stay_within_the_declarations(target):
     numbers = rows.assign(rich=rows["rich"] == "yes")[["age", "rich", "gpa", "kids"]].astype(float)
     assert numbers.corr()["age"].tolist() == pytest.approx([1, 0.58, 0, 0], abs=0.07)
     assert abs(numbers["age"].corr(pd.Series(range(20_000)))) < 0.04
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_noise_of_empty_cells_does_not_come_out_of_a_full_one(seed):
+    noisy = np.random.default_rng(seed).laplace(0, 2, 1000).round().astype(int)
+    noisy[7] += 100
+    assert fit([Measurement(("a",), noisy, 2.0)])[1][0][7] == pytest.approx(noisy[7], abs=0.5)
+
+
+@pytest.mark.parametrize(
+    ("bounds", "bins", "pattern"), [("0.00:5000.00", "", r"\d+(\.\d\d?)?"), ("1:5", "10", "[1-5]")]
+)
+def test_synthetic_numbers_are_whole_only_where_the_bounds_are(bounds, bins, pattern):
+    rows = Rows.of(*declared(people(), {"gpa": bounds}, bins={"gpa": bins}))
+    numbers = draw(make_model(rows, target=None)).to_pandas()["gpa"]
+    assert numbers.str.fullmatch(pattern).all()
+    assert numbers.str.contains(".", regex=False).any() == ("." in bounds)
 
 
 def test_what_is_often_missing_is_missing_in_synthetic_rows():

@@ -138,7 +138,7 @@ def test_a_bulletin_states_its_error_first_and_the_steward_can_compare():
     app = viewing(asking(), "Bulletin of tables")
     labelled(app.multiselect, "Table 2").set_value(["sex"])
     assert (
-        "2 tables with 86 cells: expect each count to be off by about 4; 95% of the time it is within ±12"
+        "86 cells: expect each count to be off by about 4; 95% of the time it is within ±12"
         in said(viewing(app, "Bulletin of tables"))
     )
     labelled(app.button, "Make the bulletin").click()

@@ -16,6 +16,7 @@ from privcore.dp.declaring import draft
 from privcore.present.privacy_text import protected_unit
 from privcore.tables.table import Column
 from tests.compatibility.conftest import RELEASED
+from tests.tables_for_tests import REFERENCE, needs_reference_data
 
 FAULTS = Path(__file__).parent / "faults"
 VISITS, EXACT = FAULTS / "visits.csv", 10**6
@@ -46,8 +47,12 @@ def test_the_unit_may_change_where_the_spend_still_holds():
         workspace.query("visits", "count", epsilon=0.1)
     assert "protects each person" in claim("visits")
     workspace.add_dataset("by rows", VISITS, budget=1)
-    workspace.query("by rows", "count", epsilon=0.1)
-    assert "does not hold for each patient_id" in claim("visits")
+    with pytest.raises(Refused, match="would void that"):
+        workspace.query("by rows", "count", epsilon=0.1)
+    renamed = pd.read_csv(VISITS).rename(columns={"patient_id": "Patient ID"})
+    workspace.add_dataset("visits", renamed, budget=1, person="Patient ID", max_rows=3)
+    workspace.delete_dataset("visits")
+    assert workspace.query("by rows", "count", epsilon=0.1).spent == 0.3
     assert "protects rows" in claim("by rows")
     assert workspace.history("visits")["Protected"][1] == "each patient_id, at most 3 rows"
 
@@ -62,6 +67,8 @@ def test_a_stored_ledger_learns_each_charges_unit(workspace_folder):
                 '$.max_rows', 5), digest, sketch, length FROM versions WHERE name = 'records';
             UPDATE charges SET version = 90 WHERE id = 4""")
     history = Workspace().history("records")
+    for said in (Workspace().dataset("records"), Workspace().set_budget("records", 3)):
+        assert ("does not hold" in str(said), "suspicion" in str(said)) == (True, False)
     assert history["Protected"].tolist() == ["single rows"] * 4 + ["each who, at most 5 rows"]
     assert "does not hold for each who: earlier answers on its ledger protected single" in claim(
         "records"
@@ -117,7 +124,7 @@ def test_what_cannot_be_added_up_is_named_when_storing():
     warnings = Workspace().add_dataset("d", frame, budget=1, bounds={"height": (0, 250)}).warnings
     assert [warning[:34] for warning in warnings] == [
         "1 of the values of height are not ",
-        "height has fractions, but its medi",
+        "height has fractions, but its synt",
         "height mixes the units cm and m, w",
     ]
 
@@ -131,6 +138,18 @@ def test_noise_gives_a_classifier_no_certainty_and_it_has_a_baseline():
     assert np.median(session.predict("d", frame).confidence) < 0.75
     session.train_once(session.declared()["d"], "c0", [], 0.5, "token")
     assert len(session.models("d")["c0"].classifier.counts) == 5
+
+
+@needs_reference_data
+def test_a_classifier_of_student_por_claims_no_certainty():
+    frame = pd.read_csv(REFERENCE / "tables" / "student-por.csv", sep=";", dtype=str)
+    drafts = {name: draft(Column.of(name, frame[name])) for name in frame}
+    bounds = {name: (own.low, own.high) for name, own in drafts.items() if own.low}
+    categories = {name: own.categories for name, own in drafts.items() if own.categories}
+    Workspace().add_dataset("d", frame, budget=1, bounds=bounds, categories=categories)
+    session = WorkspaceSession.of_command()
+    session.train_once(session.declared()["d"], "G3", [], 0.5, "token")
+    assert np.median(session.predict("d", frame).confidence) < 0.8
 
 
 def test_privcore_chooses_the_feature_that_tells():

@@ -61,7 +61,11 @@ def test_more_synthetic_rows_are_free_and_each_file_is_marked(office, run):
     for name in ("b.xlsx", "b.parquet"):
         more = run("synthesize", "d", "--from", made["id"], "--rows", 77, "--out", name, "--json")
         assert json.loads(more[1]) == made | {"epsilon": 0, "rows": 77}
-    assert pd.read_excel("b.xlsx").shape == pd.read_parquet("b.parquet").shape == (77, 6)
+    assert (
+        pd.read_excel("b.xlsx", engine="calamine").shape
+        == pd.read_parquet("b.parquet").shape
+        == (77, 6)
+    )
     assert openpyxl.load_workbook("b.xlsx").properties.description.startswith("Synthetic data")
     assert pq.read_schema("b.parquet").metadata[b"note"].startswith(b"Synthetic data")
 
@@ -89,7 +93,7 @@ def test_a_refusal_charges_and_writes_nothing(office, run, tmp_path, arguments, 
     assert (office.dataset("d").spent, list(tmp_path.glob("b.*"))) == (0, [])
 
 
-def test_an_analyst_is_held_to_their_share_and_to_their_own_products(office):
+def test_an_analyst_is_held_to_their_share_and_to_their_own_dataset(office):
     steward = Operations()
     for role in ("steward", "analyst"):
         steward.oversight.add_account(role, role, "a long password")
@@ -102,8 +106,10 @@ def test_an_analyst_is_held_to_their_share_and_to_their_own_products(office):
     own = analyst.make("d", asked).charge.id
     with pytest.raises(Refused, match="your share"):
         analyst.make("d", asked)
+    assert analyst.synthesis("d", office.synthesize("d", epsilon=0.1).id)[1].target is None
+    office.add_dataset("twin", people().replace({"vet": "=vet"}), budget=1, bounds=BOUNDS)
     with pytest.raises(BadInput, match="no synthesis"):
-        analyst.synthesis("d", office.synthesize("d", epsilon=0.1).id)
+        analyst.synthesis("d", office.synthesize("twin", epsilon=0.1).id)
     with pytest.raises(Refused, match="role does not allow"):
         analyst.compare("d", own)
 

@@ -65,7 +65,11 @@ class CountedTable(PreparedTable):
         return super().counts_alike(roles) and key_names(roles) == key_names(self.roles)
 
     def _counted_anew(self, roles: Roles) -> PreparedTable:
-        return CountedTable(self.engine, roles, self.suggestions)
+        other = CountedTable(self.engine, roles, self.suggestions)
+        chosen = self.chosen_hierarchies.items()
+        return other.with_hierarchies(
+            {n: replace(own, column=other.table[n]) for n, own in chosen if n in roles.quasi}
+        )
 
     def values(self, name: str) -> Column:
         return self.table[name] if name in self.table.names else self.engine.survey().values[name]

@@ -30,7 +30,7 @@ class Hierarchy:
     levels: tuple[Level, ...]
     absent: tuple[str, ...] = ()  # Leaves that a hierarchy file lists and the table lacks.
     finest: int = 0  # No search goes below it: a street address is never released exactly.
-    drawn: bool = False  # Whether the groups were drawn to predict another column.
+    drawn_for: str | None = None  # The column that the groups were drawn to predict.
     _recodings: dict[int, Recoding] = field(default_factory=dict, init=False, repr=False)
 
     @property

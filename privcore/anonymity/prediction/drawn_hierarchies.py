@@ -2,18 +2,18 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from decimal import ROUND_FLOOR, Decimal
-from itertools import groupby, pairwise
+from itertools import filterfalse, groupby, pairwise
 
 import numpy as np
 
 from privcore.anonymity.hierarchies.categories.language import is_chinese
-from privcore.anonymity.hierarchies.categories.rarity import FEWEST_ROWS_NAMED
+from privcore.anonymity.hierarchies.categories.rarity import FEWEST_NAMED
 from privcore.anonymity.hierarchies.categories.scales import Scale, scale_of
 from privcore.anonymity.hierarchies.default_hierarchies import under_telling_header
 from privcore.anonymity.hierarchies.hierarchy import Hierarchy
 from privcore.anonymity.hierarchies.levels import Band, Cuts, Exact, Grouping, Hidden, Level
 from privcore.anonymity.prediction.effects import Effects
-from privcore.tables.table import BLANK, Column, Floats
+from privcore.tables.table import MISSING_MARK, Column, Floats
 from privcore.tables.values.numbers import parse_quantity
 
 # Each level has the fewest groups that keep this share of the column's effect.
@@ -26,24 +26,27 @@ Partition = list[list[int]]
 
 
 def drawn_hierarchies(
-    usual: Mapping[str, Hierarchy], effects: Mapping[str, Effects]
+    usual: Mapping[str, tuple[Hierarchy, Column]], effects: Mapping[str, Effects], target: str
 ) -> dict[str, Hierarchy]:
-    """New ones for the numbers, scales and categories that matter. The others keep theirs."""
+    """New ones for the numbers, scales and categories that matter. The others keep theirs.
+
+    `usual` has each column's hierarchy, and its values counted by people.
+    """
     least = _WORTH_DRAWING * sum(own.total for own in effects.values())
     drawn = (
-        (hierarchy.column, _levels(hierarchy, effects[name]))
-        for name, hierarchy in usual.items()
-        if name in effects and effects[name].total >= least
+        (hierarchy.column, _levels(hierarchy, people, effects[name]))
+        for name, (hierarchy, people) in usual.items()
+        if effects[name].total >= least
     )
     return {
-        column.name: Hierarchy(column, (Exact(), *levels, Hidden()), drawn=True)
+        column.name: Hierarchy(column, (Exact(), *levels, Hidden()), drawn_for=target)
         for column, levels in drawn
         if levels
     }
 
 
-def _levels(usual: Hierarchy, effects: Effects) -> list[Level]:
-    column, first = under_telling_header(usual.column), usual.levels[1]
+def _levels(usual: Hierarchy, people: Column, effects: Effects) -> list[Level]:
+    column, first = under_telling_header(people), usual.levels[1]
     if isinstance(first, Band | Cuts):
         return list(_cuts(column, effects, first.unit))
     if not isinstance(first, Grouping | Hidden):
@@ -86,12 +89,10 @@ def _sets(column: Column, effects: Effects, usual: Hierarchy) -> Iterator[Groupi
     level = next((n for n in range(usual.top) if len(usual.recoding(n).labels) <= _MOST_NAMED), 0)
     members: dict[str, list[str]] = {}
     rows = dict(zip(column.values, column.counts.tolist(), strict=True))
-    for value in sorted(filter(None, rows), key=lambda value: (-rows[value], value)):
+    for value in sorted(filterfalse(_is_unknown, rows), key=lambda value: (-rows[value], value)):
         members.setdefault(usual.label(value, level).casefold(), []).append(value)
     ranked = sorted(members.values(), key=lambda own: -sum(map(rows.__getitem__, own)))
-    items = [
-        own for own in ranked[:_MOST_NAMED] if sum(map(rows.__getitem__, own)) >= FEWEST_ROWS_NAMED
-    ]
+    items = [own for own in ranked[:_MOST_NAMED] if sum(map(rows.__getitem__, own)) >= FEWEST_NAMED]
     names = [usual.label(own[0], level) for own in items]
     if rare := [value for own in ranked[len(items) :] for value in own]:
         items, names = [*items, rare], [*names, _other(column, names)]
@@ -109,12 +110,17 @@ def _groupings(
     ordered: bool,
 ) -> Iterator[Grouping]:
     position = {value: n for n, value in enumerate(column.values)}
-    rest = dict.fromkeys(column.values, _other(column, ())) | {BLANK: BLANK}
+    other = _other(column, ())
+    rest = {value: value if _is_unknown(value) else other for value in position}
     for groups in _partitions(
         [[position[v] for v in item] for item in items], effects, ordered=ordered
     ):
         labels = {value: name(group) for group in groups for n in group for value in items[n]}
         yield Grouping(f"{len(groups)} groups", {v: labels.get(v, rest[v]) for v in position})
+
+
+def _is_unknown(value: str) -> bool:
+    return not value or value.startswith(MISSING_MARK)
 
 
 def _other(column: Column, taken: Sequence[str]) -> str:

@@ -11,6 +11,9 @@ from privcore.anonymity.risk.grouping import Groups
 from privcore.errors import BadInput
 from privcore.tables.people import normalized_id
 from privcore.tables.table import Column, Floats, Ints, Table
+from privcore.tables.values.kinds import kind_of
+from privcore.tables.values.numbers import parse_quantity, usual_unit
+from privcore.tables.words.lexicon import Kind
 
 FOLDS = 3
 _MOST_CLASSES = 10  # With more, numbers are amounts, and only the commonest categories count.
@@ -33,7 +36,7 @@ class Outcomes:
     def of(
         cls, table: Table, name: str, person: str | None, frequency: FrequencyTable, cells: Groups
     ) -> "Outcomes":
-        values, codes, ordered = sensitive_values(table[name])
+        values, codes, ordered = sensitive_values(_as_numbers(table[name]))
         totals = Groups(codes, len(values)).total(table.weights)
         is_amount = ordered and len(values) > _MOST_CLASSES + 1
         outputs = _amounts(values, totals) if is_amount else _classes(name, totals)
@@ -61,6 +64,15 @@ class Outcomes:
 
     def each_output(self) -> Iterator[Floats]:
         return (output.take(self.values) for output in self.outputs)
+
+
+def _as_numbers(column: Column) -> Column:
+    """Amounts without their unit. An odd value among them, such as "pending", is not known."""
+    if len(column.values) <= _MOST_CLASSES or kind_of(column) not in (Kind.NUMBER, Kind.AGE):
+        return column
+    unit = usual_unit(column.sample())
+    numbers = (parse_quantity(value, unit) for value in column.values)
+    return column.relabel("" if number is None else f"{number:f}" for number in numbers)
 
 
 def _amounts(values: tuple[str, ...], totals: Ints) -> Floats:

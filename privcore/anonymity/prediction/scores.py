@@ -21,7 +21,7 @@ class Utility:
     """How well the quasi-identifiers predict `column` on held-out rows, `before` and `after`.
 
     `metric` is "auc" (0.5 is chance and 1 is perfect) or, for amounts, "r2" (0 and 1). A score is
-    None where too few rows are left to tell.
+    None where too few rows are left, or the column itself is coarsened.
     """
 
     column: str
@@ -42,7 +42,9 @@ def utility(generalized: GeneralizedTable) -> Utility | None:
         prepared.roles.predicted,
         "r2" if outcomes.is_amount else "auc",
         _ORIGINAL_SCORES[outcomes],
-        held_out_score(generalized),
+        None
+        if np.any(generalized.levels.get(prepared.roles.predicted, 0))
+        else held_out_score(generalized),
     )
 
 

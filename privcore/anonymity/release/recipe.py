@@ -28,7 +28,7 @@ class ColumnRecipe:
     weight: float
     as_is: frozenset[str]  # Odd values, such as "n/a" among ages, that the steward has seen.
     finest: int = 0
-    drawn: bool = False
+    drawn_for: str | None = None
 
     def hierarchy(self, column: Column) -> Hierarchy:
         hierarchy = Hierarchy(column, self.levels)
@@ -40,7 +40,7 @@ class ColumnRecipe:
             )
         known = {v for level in self.levels if isinstance(level, Grouping) for v in level.labels}
         absent = tuple(sorted(known.difference(column.values)))
-        return Hierarchy(column, self.levels, absent, self.finest, self.drawn)
+        return Hierarchy(column, self.levels, absent, self.finest, self.drawn_for)
 
 
 def _uncovered(hierarchy: Hierarchy) -> frozenset[str]:
@@ -70,7 +70,7 @@ class Recipe:
                 goal.weights.get(name, 1.0),
                 _uncovered(h),
                 h.finest,
-                h.drawn,
+                h.drawn_for,
             )
             for name in prepared.roles.quasi
             for h in [prepared.hierarchy(name)]

@@ -60,7 +60,7 @@ def recipe_to_json(recipe: Recipe) -> str:
                 "levels": levels,
                 "as_is": sorted(own.as_is),
                 "finest": own.finest,
-                "drawn": own.drawn,
+                "drawn_for": own.drawn_for,
             }
     document = {
         "format": FORMAT,
@@ -170,7 +170,14 @@ def _column(entry: _Entry, local: bool) -> ColumnRecipe:
     level = None if free else entry.get("level", _among(range(len(levels)), int))
     finest = entry.get("finest", _among(range(len(levels)), int)) if "finest" in entry.keys else 0
     weight, as_is = entry.get("weight", float), entry.get("as_is", frozenset)
-    return ColumnRecipe(levels, level, weight, as_is, finest, entry.keys.get("drawn") is True)
+    return ColumnRecipe(
+        levels,
+        level,
+        weight,
+        as_is,
+        finest,
+        entry.get("drawn_for", _exactly(str)) if entry.keys.get("drawn_for") else None,
+    )
 
 
 def _width(text: str) -> Decimal:

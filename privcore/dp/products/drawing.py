@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 from decimal import Decimal
-from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -118,12 +117,9 @@ def _numbers(name: str, bounds: Bounds, places: Ints, chance: np.random.Generato
 
 def _unit(bounds: Bounds) -> Decimal:
     """1 for whole numbers; otherwise the last declared decimal."""
-    bins = pairwise(bounds.edges[:-1])
-    if bounds.is_whole and all(math.ceil(low) < high for low, high in bins):
-        exponent = 0
-    else:
-        exponent = min(int(n.as_tuple().exponent) for n in (bounds.step, *bounds.edges))
-    return Decimal(1).scaleb(max(exponent, (bounds.high - bounds.low).adjusted() - 15))
+    written = (bounds.low, bounds.high, bounds.step, *bounds.edges)
+    exponent = 0 if bounds.is_whole else min(int(n.as_tuple().exponent) for n in written)
+    return Decimal(1).scaleb(max(exponent, (bounds.high - bounds.low).adjusted() - 17))
 
 
 def _in_use(name: str, values: tuple[str, ...], places: Ints) -> Column:

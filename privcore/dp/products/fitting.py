@@ -3,23 +3,50 @@
 This only processes what was measured, and so costs no ε. It needs no joint table.
 """
 
+import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from privcore.dp.products.marginals import Cells, Measurement, margin, shared_margins, spread
 
+_STANDS_OUT = 1  # Scales above the largest noise to expect in a table.
 _MOST_ROUNDS = 500
 _CLOSE_ENOUGH = 0.005  # Rows in a cell.
 
 
 def fit(measurements: Sequence[Measurement]) -> tuple[int, list[Cells]]:
-    """The whole grand total, and the tables. Weighted least squares, by ADMM."""
-    noisy = [own.noisy.astype(float) for own in measurements]
-    # A margin's variance grows with the cells that are summed for it.
-    weights = [1 / (own.noisy.size * max(own.scale, 1e-3) ** 2) for own in measurements]
-    # Taken before clipping, which would add rows to every empty cell.
-    total = max(round(float(np.average([cells.sum() for cells in noisy], weights=weights))), 0)
+    """The whole grand total, and the tables.
+
+    The noise of many empty cells adds up. It is taken out of the small cells first, or the few
+    large cells of a sparse table would have to make up for it.
+    """
+    large = [
+        own.noisy > own.scale * (math.log(own.noisy.size) + _STANDS_OUT) for own in measurements
+    ]
+    sums = [
+        own.noisy[sure].sum() + max(own.noisy[~sure].sum(), 0)
+        for own, sure in zip(measurements, large, strict=True)
+    ]
+    total = round(float(np.average(sums, weights=_weights(measurements))))
+    cleaned = []
+    for own, sure in zip(measurements, large, strict=True):
+        cells = own.noisy.astype(float)
+        if not sure.all():
+            cells[~sure] = non_negative(cells[~sure], total - cells[sure].sum())
+        cleaned.append(replace(own, noisy=cells))
+    return total, least_squares(cleaned, total)
+
+
+def _weights(measurements: Sequence[Measurement]) -> list[float]:
+    """A margin's variance grows with the cells that are summed for it."""
+    return [1 / (own.noisy.size * max(own.scale, 1e-3) ** 2) for own in measurements]
+
+
+def least_squares(measurements: Sequence[Measurement], total: int) -> list[Cells]:
+    """The nearest tables that are non-negative, have this total and agree, by ADMM."""
+    noisy, weights = [own.noisy.astype(float) for own in measurements], _weights(measurements)
     names = [own.columns for own in measurements]
     shared = [
         (kept, [n for n, columns in enumerate(names) if set(kept) <= set(columns)])
@@ -40,7 +67,7 @@ def fit(measurements: Sequence[Measurement]) -> tuple[int, list[Cells]]:
         pairs = zip([*agreeing, *before], fitted * 2, strict=True)
         if all(np.abs(one - other).max() < _CLOSE_ENOUGH for one, other in pairs):
             break
-    return total, fitted
+    return fitted
 
 
 def non_negative(cells: Cells, total: float) -> Cells:

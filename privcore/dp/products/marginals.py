@@ -21,8 +21,8 @@ from privcore.tables.table import Ints
 Columns: TypeAlias = tuple[str, ...]
 Cells: TypeAlias = NDArray[Any]  # With an axis for each column.
 
-_SIGNIFICANT = 6  # Standard deviations; Laplace noise has heavy tails.
-_FEWEST_UNDECLARED = 9.5
+_SIGNIFICANT = 5  # Standard deviations; Laplace noise has heavy tails.
+_FEWEST_UNDECLARED = 1.5  # Rows, so that even without noise one odd value changes no label.
 
 
 @dataclass(frozen=True, eq=False)

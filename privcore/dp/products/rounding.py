@@ -7,7 +7,7 @@ import numpy as np
 from privcore.dp.products.marginals import Cells, Columns, margin, shared_margins, spread
 
 _MARGIN_WEIGHT = 10  # A row out of place in a margin, against one in a cell.
-_CANDIDATES = 128
+_CANDIDATES, _MOST_MOVES = 128, 1000
 
 
 def round_together(tables: Mapping[Columns, Cells], total: int) -> list[Cells]:
@@ -44,12 +44,13 @@ def _rounded(cells: Cells, columns: Columns, total: int, targets: Mapping[Column
         for kept, own in targets.items()
         if set(kept) <= set(columns)
     ]
-    while margins and _move_a_row(whole, exact, margins):
-        pass
+    for _ in range(_MOST_MOVES * bool(margins)):
+        if not _move_rows(whole, exact, margins):
+            break
     return whole.reshape(cells.shape)
 
 
-def _move_a_row(whole: Cells, exact: Cells, margins: Sequence[tuple[Cells, Cells]]) -> bool:
+def _move_rows(whole: Cells, exact: Cells, margins: Sequence[tuple[Cells, Cells]]) -> bool:
     """Make the move that most lowers the squared errors of cells and margins, if there is one.
 
     Each of `margins` has every cell's place in that margin, and the margin's target.
@@ -59,12 +60,15 @@ def _move_a_row(whole: Cells, exact: Cells, margins: Sequence[tuple[Cells, Cells
         excess += _MARGIN_WEIGHT * (np.bincount(places, whole, target.size) - target)[places]
     order = np.argsort(excess)
     givers, takers = order[whole[order] > 0][-_CANDIDATES:, None], order[None, :_CANDIDATES]
-    gain = excess[givers] - excess[takers] - 1
+    slope = excess[givers] - excess[takers]
+    curvature = np.ones(slope.shape)
     for places, _ in margins:
-        gain -= _MARGIN_WEIGHT * (places[givers] != places[takers])
+        curvature += _MARGIN_WEIGHT * (places[givers] != places[takers])
+    rows = np.clip(np.rint(slope / (2 * curvature)), 1, whole[givers])
+    gain = rows * (slope - rows * curvature)
     if not gain.size or gain.max() <= 1e-6:
         return False
     giver, taker = np.unravel_index(gain.argmax(), gain.shape)
-    whole[givers[giver, 0]] -= 1
-    whole[takers[0, taker]] += 1
+    whole[givers[giver, 0]] -= int(rows[giver, taker])
+    whole[takers[0, taker]] += int(rows[giver, taker])
     return True

@@ -53,7 +53,7 @@ def gauge(workspace: WorkspaceSession, dataset: Dataset) -> None:
     if dataset.share:
         st.markdown(f"Your share: **{dataset.share.spent} of {dataset.share.total}** spent.")
     if budget.spent.millionths and not dataset.other_units:
-        st.caption(f"From all answers so far, {words.risk(float(budget.spent))}.")
+        st.caption(words.guarantee(dataset, float(budget.spent)))
     widgets.chart(charts.spending(workspace.charges(dataset.name), budget), "spending")
 
 
@@ -113,7 +113,7 @@ def manage(workspace: WorkspaceSession, dataset: Dataset) -> None:
             if st.button("Change the budget"):
                 workspace.set_budget(dataset.name, total)
                 st.rerun()
-        st.caption(f"With a total of {total:g}, {words.risk(total)}.")
+        st.caption(markdown(words.guarantee(dataset, total)))
         sure = st.checkbox(
             "Delete the stored rows. What was spent is remembered.", key=f"delete:{dataset.id}"
         )

@@ -50,7 +50,8 @@ def _form(workspace: WorkspaceSession, session: TableSession) -> None:
             **_kept(session, "budget"),
         )
         person, max_rows = _unit(session)
-    st.caption(f"Once the whole budget is spent, {words.risk(total)}. Identifiers are not stored.")
+    risk = words.risk(total, "person" if person else "row")
+    st.caption(f"Once the whole budget is spent, {risk}. Identifiers are not stored.")
     st.warning(
         "Bounds and categories are shown to everyone who asks, without noise. These were "
         "**prefilled from your data**: change any that reveal something, or leave the column out.",

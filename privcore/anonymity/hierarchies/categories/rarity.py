@@ -9,7 +9,7 @@ from privcore.tables.values.kinds import says_nothing
 from privcore.tables.words.vocabulary import fold
 
 RARE_SHARES = (0.01, 0.03, 0.1, 0.25)
-FEWEST_ROWS_NAMED = 10  # A label that named a rarer value would tell that someone has it.
+FEWEST_NAMED = 10  # A label that named a rarer value would tell that someone has it.
 _MOST_LISTED = 4
 _LONGEST_NAMES = 30
 _LONGEST_LIST = 50  # Free text has more values, and one may lie within another, as Seoul in Korea.
@@ -38,7 +38,7 @@ def rarity_levels(column: Column, language: Language) -> list[Grouping]:
 def _listed(column: Column, pooled: Collection[str]) -> str | None:
     """A label such as "Yes / NA", for a few values that are common enough to be named."""
     rows = dict(zip(column.values, column.counts.tolist(), strict=True))
-    if len(pooled) > _MOST_LISTED or any(not v or rows[v] < FEWEST_ROWS_NAMED for v in pooled):
+    if len(pooled) > _MOST_LISTED or any(not v or rows[v] < FEWEST_NAMED for v in pooled):
         return None
     label = " / ".join(sorted(pooled, key=lambda value: (-rows[value], value)))
     return None if label in rows else label
