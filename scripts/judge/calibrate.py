@@ -51,7 +51,7 @@ def planted(corpora: Corpora, language: str, folder: Path) -> Iterator[Case]:
 
 
 def excerpts(corpora: Corpora, language: str, folder: Path) -> Iterator[Case]:
-    for row in records(corpora.folder / "contradictions.jsonl"):
+    for row in records(corpora.folder / "contradictions.jsonl") + records(DATA / "excerpts.jsonl"):
         if row["language"] == language:
             yield Case.of(row["text"], [row], folder / f"{row['id']}.json")
 

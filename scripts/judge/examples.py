@@ -16,6 +16,7 @@ from privcore.policy.promises.passages import Passage, passages, under_heading
 
 DATA = Path(__file__).with_name("data")
 LANGUAGES = ("en", "zh")
+WRITTEN = ("written.jsonl", "written-2.jsonl")
 TARGETS = {"contradiction": 1.0, "doubtful": 0.4, "none": 0.0}
 
 
@@ -67,8 +68,8 @@ class Corpora:
         passage = random.Random(str(seed)).choice(self.passages(language, policy))
         return under_heading(passage.sentence.heading, promise)
 
-    def written_pairs(self) -> Iterator[Pair]:
-        for row in records(DATA / "written.jsonl"):
+    def written_pairs(self, name: str) -> Iterator[Pair]:
+        for row in records(DATA / name):
             if row["role"] == "neither":
                 continue
             language, source = row["language"], row["source"]
@@ -80,6 +81,8 @@ class Corpora:
                 else:
                     own = own if invented else self.placed(language, source[0], own, source)
                     yield Pair(language, own, given, target, "both" if invented else "promise")
+
+    def given_pairs(self) -> Iterator[Pair]:
         for row in records(self.folder / "pairs.jsonl"):
             seed = row["practice" if row["written"] == "promise" else "promise"]
             promise = self.placed(row["language"], row["policy"], row["promise"], seed)
@@ -98,9 +101,9 @@ class Corpora:
     def labelled_pairs(self, name: str) -> Iterator[Pair]:
         return map(self.pair, records(DATA / name))
 
-    def edited_pairs(self) -> Iterator[Pair]:
+    def edited_pairs(self, name: str) -> Iterator[Pair]:
         """Real sentences with a few words replaced, so that being real is no sign of being fine."""
-        for row in records(DATA / "edited.jsonl"):
+        for row in records(DATA / name):
             pair, (start, end) = self.pair(row | {"label": "none"}), row["replace"]
             for key, target in (("contradiction", 1.0), ("decoy", 0.0)):
                 practice = pair.practice[:start] + row[key] + pair.practice[end:]

@@ -12,7 +12,7 @@ from torch.nn import functional
 
 from privcore.policy.judge.checkpoints import CROSS_ENCODER, fetch, load_weights
 from privcore.policy.judge.tokens import Tokens
-from scripts.judge.examples import Pair, parser_for
+from scripts.judge.examples import WRITTEN, Pair, parser_for
 from scripts.judge.network import Encoder, lower_states, optimizer_for
 
 _FROZEN, _RANK, _BATCH = 4, 16, 32
@@ -61,15 +61,19 @@ def main() -> None:
     parser.add_argument(
         "--written", type=float, nargs=2, default=(0, 1), help="from and to, as shares"
     )
-    parser.add_argument("--edited", action="store_true", help="also the edited real pairs")
+    parser.add_argument("--file", choices=WRITTEN, default=WRITTEN[0], help="of written pairs")
+    parser.add_argument("--plain", action="store_true", help="also the plainly worded pairs")
+    parser.add_argument("--edited", help="a file of edited real pairs")
     parser.add_argument("--start", type=Path, help="an adapter to go on from")
     parser.add_argument("--rate", type=float, default=7e-4)
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
     torch.manual_seed(args.seed)
     draw = random.Random(args.seed)
-    written = shuffled(list(args.corpora.written_pairs()), random.Random(0))
-    edited = list(args.corpora.edited_pairs()) if args.edited else []
+    given = args.corpora.given_pairs() if args.file == WRITTEN[0] else ()
+    written = shuffled([*args.corpora.written_pairs(args.file), *given], random.Random(0))
+    edited = list(args.corpora.edited_pairs(args.edited)) if args.edited else []
+    edited += args.corpora.written_pairs("plain.jsonl") if args.plain else ()
     labelled = [pair for name in args.labelled for pair in args.corpora.labelled_pairs(name)]
     draw.shuffle(labelled)
     first, last = (2 * int(share * len(written) / 2) for share in args.written)

@@ -7,7 +7,7 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from privcore.policy.promises.wording import BIAS, WEIGHTS, features
-from scripts.judge.examples import DATA, Corpora, parser_for, records
+from scripts.judge.examples import DATA, WRITTEN, Corpora, parser_for, records
 
 # A missed promise is never judged, whereas a needless one only costs time.
 _PROMISE_WEIGHT, _HEAD_START = 2.5, 0.6
@@ -16,7 +16,7 @@ _FEWEST_USES = 3
 
 def examples(corpora: Corpora) -> dict[str, bool]:
     found = {}
-    for row in records(DATA / "written.jsonl"):
+    for row in (row for name in (*WRITTEN, "plain.jsonl") for row in records(DATA / name)):
         source = row["source"]
         text = source if isinstance(source, str) else corpora.at(row["language"], *source).text
         found[text] = row["role"] == "promise"

@@ -11,7 +11,7 @@ from torch.nn import functional
 
 from privcore.policy.judge.checkpoints import RETRIEVER, fetch, load_weights
 from privcore.policy.judge.tokens import Tokens
-from scripts.judge.examples import LANGUAGES, Pair, parser_for
+from scripts.judge.examples import LANGUAGES, WRITTEN, Pair, parser_for
 from scripts.judge.network import Batch, Encoder, lower_states, optimizer_for
 
 _FROZEN, _RANK, _RATE = 6, 32, 1.5e-3
@@ -95,7 +95,9 @@ def main() -> None:
     args = parser.parse_args()
     torch.manual_seed(0)
     draw = random.Random(0)
-    pairs = [pair for pair in args.corpora.written_pairs() if pair.target == 1]
+    # With the second file of written pairs too, recall on the project's plants was no higher.
+    written = args.corpora.written_pairs(WRITTEN[0])
+    pairs = [pair for pair in (*written, *args.corpora.given_pairs()) if pair.target == 1]
     weights, tokenizer = fetch(RETRIEVER)
     tokens, model = Tokens(tokenizer), Retriever(Encoder(load_weights(weights), _FROZEN, _RANK))
     texts = {text: tokens.of(text) for pair in pairs for text in (pair.promise, pair.practice)}
