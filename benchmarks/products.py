@@ -1,8 +1,9 @@
 """The error of a bulletin and of synthetic rows on Adult, and their cost on a million rows."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from itertools import combinations
 from multiprocessing import get_context
 from pathlib import Path
@@ -80,7 +81,7 @@ def synthetic_scores(adult: pd.DataFrame, folder: Path, runs: int) -> Iterator[t
     for _ in range(runs):
         rows = binned(workspace.synthesize("adult", epsilon=1, target=TARGET).to_frame())
         shares = (
-            [own.value_counts(list(pair), normalize=True) for own in (train, rows)]
+            [own.value_counts(list(pair)) / len(own) for own in (train, rows)]
             for pair in combinations(adult.columns, 2)
         )
         distance = np.mean([real.sub(made, fill_value=0).abs().sum() / 2 for real, made in shares])
@@ -101,15 +102,19 @@ def store_wide(million: Path, folder: Path, columns: int) -> None:
 
 def cost(folder: Path, unit: float) -> None:
     """Each includes the ledger and the written file."""
+
+    def size(work: Callable[[], bytes]) -> int:
+        return len(work())  # So that one run's file is freed before the next.
+
     workspace = privcore.Workspace(folder)
-    products = {
+    products: dict[str, Callable[[], bytes]] = {
         "bulletin": lambda: workspace.bulletin("adult", TABLES, epsilon=1).to_bytes(),
         "synthetic CSV": lambda: workspace.synthesize("adult", epsilon=1, target=TARGET).to_bytes(
             "csv"
         ),
     }
     for name, work in products.items():
-        seconds = cpu_seconds(lambda: len(work()), 3)[0]  # noqa: B023
+        seconds = cpu_seconds(partial(size, work), 3)[0]
         report(f"  {name}, in group-bys", f"{seconds / unit:.1f}")
     report("  peak memory", f"{peak_megabytes():,.0f} MB")
 

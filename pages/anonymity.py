@@ -11,6 +11,7 @@ from privcore.ui.anonymity import (
     finder,
     hierarchies,
     picker,
+    sharing,
     trade_off,
 )
 from privcore.ui.current_table import current_table_session
@@ -22,6 +23,7 @@ st.title("Make a safe release", anchor=False)
 source.current_table(session)
 generalized = session.generalized
 widgets.verdict(session.release_verdict, beside=uniqueness(generalized.audit))
+sharing.show_grade(session)
 if not session.prepared.roles.confirmed:
     widgets.page_link("overview", "Confirm the roles on the Overview page", ":material/checklist:")
 if not session.prepared.roles.quasi:

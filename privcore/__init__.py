@@ -25,6 +25,7 @@ from privcore.api.query_results import (
 )
 from privcore.api.release import Release
 from privcore.api.tables import anonymize, apply_recipe, audit, read_table
+from privcore.compliance.grading import Grade
 from privcore.errors import BadInput, PrivcoreError, Refused
 from privcore.present.verdict import Verdict
 from privcore.tables.table import Table
@@ -35,6 +36,7 @@ __all__ = [
     "BadInput",
     "Bulletin",
     "ColumnRuling",
+    "Grade",
     "LogEntry",
     "LogVerification",
     "NoisyAnswer",

@@ -98,14 +98,20 @@ class GeneralizedTable:
         audit = self.prepared.audit(self.classes, self.protection.k, self.kept)
         exact = [
             f"{name} is not coarsened to a place, and a street address names a household"
-            for name in self.prepared.roles.quasi
-            if self.prepared.suggestions[name].is_address and not self._is_placed(name)
+            for name in self.exact_addresses
         ]
         return replace(
             audit,
             doubts=(*exact, *audit.doubts),
             unique_rows_all_columns=self.counted_unique if unique is None else unique,
         )
+
+    @property
+    def exact_addresses(self) -> list[str]:
+        addresses = (
+            n for n in self.prepared.roles.quasi if self.prepared.suggestions[n].is_address
+        )
+        return [name for name in addresses if not self._is_placed(name)]
 
     def _is_placed(self, name: str) -> bool:
         levels, used = self.prepared.hierarchy(name).levels, np.unique(self.levels.get(name, 0))

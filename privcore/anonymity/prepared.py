@@ -87,6 +87,10 @@ class PreparedTable:
         """A column's distinct values and their counts, over all rows."""
         return self.table[name]
 
+    @property
+    def people(self) -> int:
+        return measure(self.exact, DEFAULT_K).people
+
     def by_people(self, name: str) -> Column:
         """A value that few people have must not be named, however many rows they have."""
         return counted_by_people(self.table, name, self.roles.person)

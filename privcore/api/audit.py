@@ -7,8 +7,10 @@ from typing import Any
 from privcore.anonymity.generalized import GeneralizedTable
 from privcore.anonymity.risk.audit import RiskMeasures
 from privcore.anonymity.risk.population import PopulationUniques, estimate_uniques
+from privcore.compliance.grading import Grade
 from privcore.formatting import aligned
 from privcore.present import anonymity_text as words
+from privcore.present import grade_text
 from privcore.present.verdict import Verdict
 
 
@@ -24,6 +26,7 @@ class Audit(RiskMeasures):
     verdict: Verdict = field(default=Verdict("caution", ""))
     notes: tuple[str, ...] = ()
     population_uniques: PopulationUniques | None = None
+    grade: Grade | None = None
     level_names: Mapping[str, str] = field(default_factory=dict)  # Of the coarsened columns.
 
     def to_dict(self) -> dict[str, Any]:
@@ -42,6 +45,7 @@ class Audit(RiskMeasures):
             "pseudonyms": list(self.pseudonyms),
             "warnings": list(self.warnings),
             **({"population_uniques": dict(vars(estimate))} if estimate else {}),
+            **({"grade": self.grade.to_dict()} if self.grade else {}),
         }
 
     def __str__(self) -> str:
@@ -50,6 +54,7 @@ class Audit(RiskMeasures):
             self.verdict,
             self.verdict.detail,
             words.uniqueness(self),
+            *([grade_text.summary(self.grade)] if self.grade else []),
             aligned(words.figures(self).items()),
             aligned(words.treatments(self, self.level_names)),
             *([f"\n{words.population_summary(estimate)}"] if estimate else []),
@@ -59,12 +64,16 @@ class Audit(RiskMeasures):
 
 
 def audit_of(
-    generalized: GeneralizedTable, verdict: Verdict, population: int | None = None
+    generalized: GeneralizedTable,
+    verdict: Verdict,
+    population: int | None = None,
+    grade: Grade | None = None,
 ) -> Audit:
     prepared, sizes = generalized.prepared, generalized.classes.sizes
     return Audit(
         **vars(generalized.audit),
         verdict=verdict,
+        grade=grade,
         notes=prepared.sample.notes,
         population_uniques=None if population is None else estimate_uniques(sizes, population),
         level_names={

@@ -15,13 +15,16 @@ from privcore.anonymity.search.lattice import Goal
 from privcore.api.audit import Audit, audit_of
 from privcore.api.release_files import ReleaseFiles
 from privcore.api.sources import FilePath, with_unique_rows
+from privcore.compliance.grading import Grade, Sharing, grade
 from privcore.errors import BadInput
 from privcore.files.disk import save
 from privcore.present import evidence_text
 from privcore.present.anonymity_text import release_verdict, search_summary
+from privcore.present.reports import Filing
 from privcore.present.verdict import Verdict
 from privcore.tables.table import Table
 from privcore.tables.writing import read_written
+from privcore.workspace.gate import system_user
 
 
 class Release:
@@ -33,9 +36,16 @@ class Release:
     it gives the command's text.
     """
 
-    def __init__(self, generalized: GeneralizedTable, goal: Goal, by_recipe: bool = False) -> None:
+    def __init__(
+        self,
+        generalized: GeneralizedTable,
+        goal: Goal,
+        by_recipe: bool = False,
+        sharing: Sharing | None = None,
+    ) -> None:
         self._generalized = generalized
         self._goal = goal
+        self._sharing = sharing
         self._by_recipe = by_recipe
         self._files = ReleaseFiles(generalized)
         self._name = "Release"
@@ -50,7 +60,12 @@ class Release:
     def audit(self) -> Audit:
         """The release's own figures, and its verdict."""
         self._generalized = with_unique_rows(self._generalized)
-        return audit_of(self._generalized, release_verdict(self._generalized))
+        return audit_of(self._generalized, release_verdict(self._generalized), grade=self.grade)
+
+    @cached_property
+    def grade(self) -> Grade | None:
+        """With `sharing`, the release's grade; otherwise None."""
+        return grade(self._generalized, self._sharing, released=True) if self._sharing else None
 
     @property
     def verdict(self) -> Verdict:
@@ -90,9 +105,10 @@ class Release:
         if self._generalized.audit.unique_rows_all_columns is None:
             self._generalized = replace(self._generalized, counted_unique=unique)
 
-    def save_report(self, path: FilePath) -> None:
+    def save_report(self, path: FilePath, *, purpose: str = "", recipient: str = "") -> None:
         """Write the HTML report, on the file that was saved last."""
-        save(path, self._files.report(self._name, "csv", None).encode())
+        filing = Filing(purpose, recipient, system_user(), self._sharing)
+        save(path, self._files.report(self._name, "csv", None, filing).encode())
 
     def save_recipe(self, path: FilePath) -> None:
         """Write the JSON file with which `apply_recipe` treats another table alike."""

@@ -11,7 +11,7 @@ from privcore.anonymity.release.export import Export, Proof, check_exportable, e
 from privcore.api.sources import FilePath
 from privcore.errors import BadInput
 from privcore.files.disk import save
-from privcore.present.reports import PolicyCheck, release_report
+from privcore.present.reports import Filing, PolicyCheck, release_report
 from privcore.tables.writing import Format, format_of
 
 
@@ -51,12 +51,14 @@ class ReleaseFiles:
         audit = replace(self.generalized.audit, unique_rows_all_columns=unique)
         return Proof(file_format, digest, audit)
 
-    def report(self, name: str, file_format: Format, check: PolicyCheck | None) -> str:
+    def report(
+        self, name: str, file_format: Format, check: PolicyCheck | None, filing: Filing
+    ) -> str:
         """On the file that was saved last, or else on the release in this format."""
         if not self.saved and isinstance(self.generalized.prepared, CountedTable):
             raise BadInput("The report describes a saved file. Save the release first.")
         proof = self.saved[1] if self.saved else self.exported(file_format)
-        return release_report(self.generalized, proof, name, check)
+        return release_report(self.generalized, proof, name, check, filing)
 
 
 def check_outputs(inputs: Iterable[FilePath], table: str, *others: str | None) -> None:

@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -20,8 +20,10 @@ from privcore.anonymity.search.lattice import Goal, Progress
 from privcore.api.release_files import ReleaseFiles
 from privcore.api.sources import prepared_from, suggest_roles
 from privcore.api.tables import SEARCHES, Method
+from privcore.compliance.grading import Grade, Sharing, grade
 from privcore.errors import BadInput
 from privcore.present import anonymity_text
+from privcore.present.reports import Filing
 from privcore.present.verdict import Verdict
 from privcore.tables.pseudonyms import Key
 from privcore.tables.read.reading import Reading, ReadOptions, read_bytes
@@ -50,6 +52,8 @@ class TableSession:
         self.generalized = GeneralizedTable(self.prepared, {}, self.protection)
         self.found: GeneralizedTable | None = None  # The last search's result.
         self.by_recipe = False  # Whether that came from a recipe instead.
+        self.sharing: Sharing | None = None
+        self.purpose = self.recipient = self.confirmed_by = ""  # For the report.
         self.key_is_new = False  # Whether the key for pseudonyms was made here, or brought.
         self._memory: dict[str, tuple[object, Any]] = {}
 
@@ -140,6 +144,21 @@ class TableSession:
         self.protection = replace(self.protection, **changes)
         self.suppress(self.generalized.suppress)
 
+    def share(self, **changes: Any) -> None:
+        """Say how the release will be shared, which sets k. A `way` of None takes that back."""
+        stated = (asdict(self.sharing) if self.sharing else {}) | changes
+        self.sharing = Sharing(**stated) if stated.get("way") else None
+        if self.sharing:
+            self.protect(k=self.sharing.least_k(self.prepared.people))
+
+    @property
+    def grade(self) -> Grade | None:
+        return grade(self.generalized, self.sharing, released=True) if self.sharing else None
+
+    @property
+    def filing(self) -> Filing:
+        return Filing(self.purpose, self.recipient, self.confirmed_by, self.sharing)
+
     def aim(self, **changes: Any) -> None:
         self.goal = replace(self.goal, **changes)
 
@@ -196,7 +215,8 @@ class TableSession:
     def choose_roles(self, chosen: Mapping[str, Role]) -> None:
         self.set_roles(self.prepared.roles.changed(chosen))
 
-    def confirm_roles(self) -> None:
+    def confirm_roles(self, who: str = "") -> None:
+        self.confirmed_by = who
         self._amend_roles(replace(self.prepared.roles, confirmed=True))
 
     def _amend_roles(self, roles: Roles) -> None:
@@ -213,6 +233,7 @@ class TableSession:
         """Keep the choices made before the same file was read another way."""
         before, names = earlier.prepared, self.prepared.sample.names
         self.protection, self.goal, self.method = earlier.protection, earlier.goal, earlier.method
+        self.purpose, self.recipient, self.confirmed_by, self.sharing = earlier.filing
         same = names == before.sample.names
         chosen = {
             name: role
@@ -263,6 +284,7 @@ class TableSession:
         self.adopt(recipe.apply(prepared), by_recipe=True)
         self.key_is_new &= key_file is None
         self.role_resets += 1
+        self.confirmed_by = "the recipe's author"
         self.method, goal = "local" if recipe.local else "global", recipe.goal(prepared.roles.quasi)
         self.goal = goal if recipe.local else replace(goal, pins={})
 

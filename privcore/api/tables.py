@@ -1,10 +1,12 @@
 """Read, audit and anonymize a table in one call each."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal, Unpack
 
 from privcore.anonymity.generalized import GeneralizedTable
+from privcore.anonymity.prepared import PreparedTable
 from privcore.anonymity.release.recipe_file import recipe_from_json
 from privcore.anonymity.risk.audit import DEFAULT_K
 from privcore.anonymity.risk.protection import Diversity, Protection
@@ -26,6 +28,7 @@ from privcore.api.sources import (
     suggest_roles,
     with_unique_rows,
 )
+from privcore.compliance.grading import Motive, Sharing, Strength, Way, grade
 from privcore.errors import BadInput
 from privcore.files.disk import load_bytes
 from privcore.present.anonymity_text import table_verdict
@@ -67,26 +70,61 @@ def read_table(
 
 
 def audit(
-    table: Source, *, k: int = DEFAULT_K, population: int | None = None, **columns: Unpack[Columns]
+    table: Source,
+    *,
+    k: int | None = None,
+    population: int | None = None,
+    sharing: Way | None = None,
+    controls: Strength | None = None,
+    motive: Motive | None = None,
+    security: Strength | None = None,
+    acquaintances: int | None = None,
+    **columns: Unpack[Columns],
 ) -> Audit:
     """Measure how many people can be picked out, and give an `Audit`.
 
-    `table` is a path, a `Table`, or a pandas or Spark DataFrame. `k` is the target. With the size
-    of the `population` that the table was drawn from, its unique people are estimated too.
+    `table` is a path, a `Table`, or a pandas or Spark DataFrame. `k` is the target, 5 by default.
+    With the size of the `population` that the table was drawn from, its unique people are estimated
+    too. A way of `sharing` gives a `grade`, and sets k if that is not given; `controls`, `motive`,
+    `security` and `acquaintances` describe the recipient.
 
     Roles are suggested unless given by the lists `quasi`, `sensitive`, `identifier` and `keep`.
     `person`, `by_rows`, `confirm_roles`, `hierarchies` and `generalize` (as {"age": "band:20"})
     are the command's flags.
     """
+    shared = _sharing(sharing, controls, motive, security, population, acquaintances)
     prepared, levels = prepare(table, columns)
-    generalized = with_unique_rows(GeneralizedTable(prepared, levels, Protection(k=k)))
-    return audit_of(generalized, table_verdict(generalized), population)
+    protection = Protection(k=_target(k, shared, prepared))
+    generalized = with_unique_rows(GeneralizedTable(prepared, levels, protection))
+    graded = grade(generalized, shared, released=not generalized.is_original) if shared else None
+    return audit_of(generalized, table_verdict(generalized), population, graded)
+
+
+def _sharing(
+    way: Way | None,
+    controls: Strength | None,
+    motive: Motive | None,
+    security: Strength | None,
+    population: int | None,
+    acquaintances: int | None,
+) -> Sharing | None:
+    if way is not None:
+        return Sharing(way, controls, motive, security, population, acquaintances)
+    if controls or motive or security or acquaintances is not None:
+        raise BadInput("To describe a recipient, also say how the data will be shared.")
+    return None
+
+
+def _target(k: int | None, sharing: Sharing | None, prepared: PreparedTable) -> int:
+    if k is not None:
+        return k
+    return sharing.least_k(prepared.people) if sharing else DEFAULT_K
 
 
 def anonymize(
     table: Source,
     *,
-    k: int,
+    k: int | None = None,
     suppress: float = 0.0,
     l: float | None = None,
     diversity: Diversity = "distinct",
@@ -100,19 +138,30 @@ def anonymize(
     predict: str | None = None,
     pseudonym: Iterable[str] = (),
     key: FilePath | None = None,
+    sharing: Way | None = None,
+    controls: Strength | None = None,
+    motive: Motive | None = None,
+    security: Strength | None = None,
+    population: int | None = None,
+    acquaintances: int | None = None,
     **columns: Unpack[Columns],
 ) -> Release:
     """Find the `Release` that meets the rules and keeps the most, or raise `Refused`.
 
-    `table` and the columns' keywords are as for `audit`; `generalize` pins levels. Every class has
-    at least `k` people, `l` sensitive values (by `diversity` and `c`) and a distance of at most
-    `t`, with at most the share `suppress` of rows left out. The search minimizes `metric`, with
-    `weights` by column, for up to `time_limit` seconds, and calls `progress` with the share done.
+    `table`, `sharing` and the columns' keywords are as for `audit`; `generalize` pins levels. Every
+    class has at least `k` people, `l` sensitive values (by `diversity` and `c`) and a distance of
+    at most `t`, with at most the share `suppress` of rows left out. The search minimizes `metric`,
+    with `weights` by column, for up to `time_limit` seconds, and tells `progress` the share done.
 
     With `predict`, groups and levels are chosen to keep that column predictable. The columns in
     `pseudonym` go out as codes, made with the secret in the file `key`, which is made if missing.
     """
-    protection = Protection(k=k, suppress=suppress, l=l, diversity=diversity, c=c, t=t)
+    shared = _sharing(sharing, controls, motive, security, population, acquaintances)
+    if k is None and shared is None:
+        raise BadInput("Give k, or say how the data will be shared.")
+    protection = Protection(
+        k=DEFAULT_K if k is None else k, suppress=suppress, l=l, diversity=diversity, c=c, t=t
+    )
     if method not in SEARCHES:
         raise BadInput('Choose the method "global" or "local".')
     pseudonym = as_names(pseudonym)
@@ -123,7 +172,8 @@ def anonymize(
     prepared, pins = prepare(table, columns, predict=predict, pseudonym=pseudonym, key=secret)
     weights = {prepared.sample.resolve(name): weight for name, weight in (weights or {}).items()}
     goal = Goal(metric=metric, pins=pins, weights=weights, time_limit=time_limit)
-    release = Release(SEARCHES[method](prepared, protection, goal, progress), goal)
+    protection = replace(protection, k=_target(k, shared, prepared))
+    release = Release(SEARCHES[method](prepared, protection, goal, progress), goal, sharing=shared)
     if new and key is not None:
         release.notes += (save_new_key(key, new),)
     return release

@@ -4,6 +4,7 @@ from privcore.anonymity.generalized import GeneralizedTable
 from privcore.anonymity.risk.audit import DEFAULT_K
 from privcore.anonymity.risk.protection import DIVERSITIES, Protection
 from privcore.anonymity.search.lattice import METRICS, Goal
+from privcore.compliance.grading import FACTORS, WAYS
 from privcore.dp.products.bulletin import MOST_COLUMNS, MOST_TABLES
 from privcore.dp.question import STATISTICS, Filter
 from privcore.dp.theory import Mechanism
@@ -30,6 +31,7 @@ __all__ = [
     "DEFAULT_K",
     "DIVERSITIES",
     "ENCODINGS",
+    "FACTORS",
     "FORMATS",
     "METRICS",
     "MOST_COLUMNS",
@@ -37,6 +39,7 @@ __all__ = [
     "SEPARATORS",
     "STANDINGS",
     "STATISTICS",
+    "WAYS",
     "Analysis",
     "Charge",
     "Dataset",

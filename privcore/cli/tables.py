@@ -2,11 +2,12 @@
 
 import argparse
 from collections.abc import Callable
+from typing import Any
 
 from privcore.api import tables
 from privcore.api.release import Release
 from privcore.api.release_files import check_outputs
-from privcore.api.types import DEFAULT_K, DIVERSITIES, METRICS, Goal, Protection
+from privcore.api.types import DIVERSITIES, FACTORS, METRICS, WAYS, Goal, Protection
 from privcore.cli import options
 from privcore.cli.output import Commands, ProgressLines, show, tell, tell_each
 from privcore.errors import BadInput
@@ -16,7 +17,7 @@ def register(commands: Commands) -> None:
     audit = commands.add_parser("audit", help="count the people who can be picked out")
     options.add_table(audit)
     options.add_roles(audit)
-    audit.add_argument("--k", type=int, default=DEFAULT_K, help="the target (default: 5)")
+    audit.add_argument("--k", type=int, help="the target (default: by --sharing, or 5)")
     audit.add_argument("--population", type=int, metavar="N", help="estimate its unique people")
     audit.set_defaults(run=_audit)
 
@@ -24,7 +25,7 @@ def register(commands: Commands) -> None:
     options.add_table(anonymize)
     options.add_roles(anonymize)
     rules = anonymize.add_argument_group("protection")
-    rules.add_argument("--k", type=int, required=True, help="the smallest class allowed")
+    rules.add_argument("--k", type=int, help="the smallest class allowed; or give --sharing")
     rules.add_argument(
         "--suppress",
         type=float,
@@ -58,7 +59,22 @@ def register(commands: Commands) -> None:
     apply.add_argument("--key", metavar="FILE", help="the recipe's key, if it has pseudonyms")
     apply.set_defaults(run=_apply, save_recipe=None)
 
+    anonymize.add_argument("--population", type=int, metavar="N", help="for --acquaintances")
+    for parser in (audit, anonymize):
+        group = parser.add_argument_group(
+            "sharing (gives a grade, and sets k unless that is given)"
+        )
+        group.add_argument(
+            "--sharing", choices=WAYS, help="openly, by agreement, or on your systems"
+        )
+        for name, choices in FACTORS.items():
+            group.add_argument(
+                f"--{name}", choices=choices, help=f"the recipient's (default: {choices[-1]})"
+            )
+        group.add_argument("--acquaintances", type=int, metavar="N", help="people whom they know")
     for parser in (anonymize, apply):
+        for flag in ("--purpose", "--recipient"):
+            parser.add_argument(flag, default="", metavar="TEXT", help="for the report")
         parser.add_argument(
             "--out", required=True, metavar="FILE", help=".csv, .xlsx, .parquet, .sav or .dta"
         )
@@ -72,9 +88,13 @@ def _audit(args: argparse.Namespace) -> None:
     with options.recording("audit", args):
         opened, table = options.read_or_stream(args)
         columns = options.columns(args, table)
-        audit = tables.audit(opened, k=args.k, population=args.population, **columns)
+        audit = tables.audit(opened, k=args.k, **_sharing(args), **columns)
     tell_each("Note", audit.notes)
     show(audit, args, notes=audit.notes)
+
+
+def _sharing(args: argparse.Namespace) -> dict[str, Any]:
+    return {n: getattr(args, n) for n in ("sharing", *FACTORS, "population", "acquaintances")}
 
 
 def _anonymize(args: argparse.Namespace) -> None:
@@ -98,6 +118,7 @@ def _search(args: argparse.Namespace) -> Release:
         predict=args.predict,
         pseudonym=options.split(args.pseudonym, table.names),
         key=args.key,
+        **_sharing(args),
         **{name: getattr(args, name) for name in settings},
         **options.columns(args, table),
     )
@@ -121,7 +142,7 @@ def _deliver(args: argparse.Namespace, make: Callable[[argparse.Namespace], Rele
         tell_each("Note", release.notes)  # A new key is announced even if saving fails.
         release.save(args.out)
     if args.report:
-        release.save_report(args.report)
+        release.save_report(args.report, purpose=args.purpose, recipient=args.recipient)
     if args.save_recipe:
         release.save_recipe(args.save_recipe)
     for name, reason in release.withheld.items():

@@ -17,6 +17,8 @@ GLOSSARY = {
     "Quasi-identifier": "What outsiders can know, like age or postcode. Checked and coarsened.",
     "Sensitive": "What must not be learned about a person, like a diagnosis. Released as it is.",
     "Ordinary": "Neither known to outsiders nor secret. Released as it is, unchecked.",
+    "Sharing": "Openly: anyone can get it. Under an agreement: a named recipient who has signed "
+    "terms. In an enclave: only on systems that you control. This sets k, and gives a grade.",
     "Pseudonym": "A code made from an ID and a secret key. The same ID and key give the same code "
     "in any file, and without the key nobody can work out the ID.",
     "ε": "Epsilon: the most that one person can sway an answer. Smaller is more private.",

@@ -14,12 +14,14 @@ from privcore.anonymity.prediction.scores import utility
 from privcore.anonymity.release.associations import changed_associations
 from privcore.anonymity.release.export import Proof
 from privcore.anonymity.release.utility import distribution, hardest_hit
+from privcore.compliance.grading import Sharing, grade
 from privcore.formatting import counted
 from privcore.policy.promises.marks import STANDINGS
 from privcore.policy.promises.weighing import Evidence
 from privcore.present import (
     anonymity_text,
     evidence_text,
+    grade_text,
     highlighting,
     policy_text,
     promise_text,
@@ -47,6 +49,15 @@ class PolicyCheck(Protocol):
     verdict: Verdict
 
     def to_frame(self) -> pd.DataFrame: ...
+
+
+class Filing(NamedTuple):
+    """What an office adds to a release's report."""
+
+    purpose: str = ""
+    recipient: str = ""
+    confirmed_by: str = ""  # Who confirmed the roles, if anyone did.
+    sharing: Sharing | None = None
 
 
 class _Bar(NamedTuple):
@@ -80,14 +91,26 @@ def policy_report(name: str, review: Review) -> str:
 
 
 def release_report(
-    generalized: GeneralizedTable, proof: Proof, name: str, check: PolicyCheck | None
+    generalized: GeneralizedTable,
+    proof: Proof,
+    name: str,
+    check: PolicyCheck | None,
+    filing: Filing,
 ) -> str:
     prepared = generalized.prepared
     generalized = replace(generalized, counted_unique=proof.audit.unique_rows_all_columns)
     original = GeneralizedTable(prepared, {}, generalized.protection)
     before, after = anonymity_text.figures(original.audit), anonymity_text.figures(proof.audit)
     before["Information lost"], after["Information lost"] = "0%", text.percent(generalized.loss)
+    sharing = filing.sharing
+    grades = sharing and (
+        grade(original, sharing, released=False),
+        grade(generalized, sharing, released=True),
+    )
     return _TEMPLATES.get_template("release.html").render(
+        filing=filing,
+        grades=grades,
+        grade_text=grade_text,
         title="Release report",
         subject=name,
         today=dt.date.today(),

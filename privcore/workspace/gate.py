@@ -89,7 +89,7 @@ class Gate:
             same = now and (now.id, now.password) == (signed_in.id, signed_in.password)
             return signed_in.name, now.role if now and same else None
         if not self.caller.needs_account:
-            return f"{_system_user()} (system user)", "steward"
+            return system_user(), "steward"
         return ("(not signed in)", None) if accounts.exist(db) else ("(single user)", "steward")
 
     @contextmanager
@@ -173,8 +173,9 @@ class Gate:
             pass
 
 
-def _system_user() -> str:
+def system_user() -> str:
     try:
-        return getpass.getuser()
+        name = getpass.getuser()
     except (KeyError, OSError):
-        return "unknown"
+        name = "unknown"
+    return f"{name} (system user)"

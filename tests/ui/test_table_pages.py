@@ -180,3 +180,13 @@ def test_a_kept_address_is_coarsened():
     labelled(app.pills, "**Withheld").select("家庭住址").run()
     after = go(app, "anonymity").dataframe[1].value
     assert set(after["家庭住址"]) <= set(COUNTIES.values())
+
+
+def test_a_way_of_sharing_sets_k_and_gives_a_grade():
+    app = go(start(), "anonymity")
+    labelled(app.segmented_control, "How will it be shared?").set_value("controlled").run()
+    assert labelled(app.number_input, "Target k").value == 13
+    assert "level 2 of 4" in said(app)
+    labelled(app.selectbox, "The recipient's controls").select("strong").run()
+    assert labelled(app.number_input, "Target k").value == 12
+    assert "level 3 of 4" in said(labelled(app.button, "Find the best release").click().run())

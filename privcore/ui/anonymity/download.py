@@ -1,6 +1,7 @@
 """Download the release, its report and its recipe."""
 
 import time
+from functools import partial
 from pathlib import Path
 
 import streamlit as st
@@ -35,6 +36,15 @@ def offer(session: TableSession) -> None:
     if check := table_check.for_release(session):
         widgets.verdict(check.verdict, large=False)
     (_write_beside if session.streamed else _buttons)(session, check)
+    with (
+        st.expander("Purpose and recipient, for the report", type="compact"),
+        st.container(horizontal=True),
+    ):
+        for name in ("purpose", "recipient"):
+            store = partial(setattr, session, name)
+            st.text_input(
+                name.title(), **widgets.bound(session.key(name), getattr(session, name), store)
+            )
     identifiers = session.prepared.roles.dropped
     dropped = f"{listed(identifiers)} will be dropped. " if identifiers else ""
     st.caption(
@@ -114,9 +124,9 @@ def _papers(
 
     def report() -> str:
         if session.streamed:
-            return offered.report(name, file_format, check)
+            return offered.report(name, file_format, check, session.filing)
         _settle(session, offered_safe=safe)
-        return session.files.report(name, file_format, check)
+        return session.files.report(name, file_format, check, session.filing)
 
     def recipe() -> str:
         _settle(session, offered_safe=safe)

@@ -12,6 +12,7 @@ from privcore.present import anonymity_text
 from privcore.present.glossary import GLOSSARY
 from privcore.present.text import markdown
 from privcore.ui import widgets
+from privcore.ui.anonymity import sharing
 from privcore.ui.overview import readout
 
 _METHODS = {"global": "Whole columns", "local": "Only rows that need it"}
@@ -19,6 +20,7 @@ _METHODS = {"global": "Whole columns", "local": "Only rows that need it"}
 
 def find_best(session: TableSession) -> None:
     with st.container(border=True):
+        sharing.ask(session)
         with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
             readout.target_k(session)
             st.number_input(

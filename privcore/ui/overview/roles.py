@@ -12,7 +12,7 @@ from privcore.formatting import counted
 from privcore.present.anonymity_text import ROLE_NAMES
 from privcore.present.glossary import GLOSSARY
 from privcore.present.text import markdown, shorten
-from privcore.ui import widgets
+from privcore.ui import visitor, widgets
 
 _ROLES = {name: role for role, name in ROLE_NAMES.items()}
 _LONGEST_IN_TABLE = 80  # Characters of a reason, beyond which the table cuts it off.
@@ -30,7 +30,8 @@ def confirm_roles(session: TableSession) -> None:
             st.markdown(":material/check_circle: You have confirmed these roles.", width="content")
             widgets.page_link("anonymity", "Next: make a safe release", ":material/arrow_forward:")
         else:
-            st.button("Confirm these roles", type="primary", on_click=session.confirm_roles)
+            confirm = partial(session.confirm_roles, visitor.workspace().gate.identity()[0])
+            st.button("Confirm these roles", type="primary", on_click=confirm)
             st.caption("Until you do, every verdict holds only if the suggestions are right.")
 
 

@@ -1,0 +1,50 @@
+"""Ask how the data will be shared, which sets k, and show the grade."""
+
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from privcore.api.table_session import TableSession
+from privcore.api.types import FACTORS, WAYS
+from privcore.present import grade_text
+from privcore.present.glossary import GLOSSARY
+from privcore.present.text import markdown
+from privcore.ui import widgets
+
+
+def ask(session: TableSession) -> None:
+    sharing = session.sharing
+
+    def bound(name: str) -> dict[str, Any]:
+        store = partial(_share, session, name)
+        return widgets.bound(session.key(f"sharing:{name}"), getattr(sharing, name, None), store)
+
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        st.segmented_control(
+            "How will it be shared?",
+            WAYS,
+            format_func=grade_text.WAY_NAMES.__getitem__,
+            help=GLOSSARY["Sharing"],
+            **bound("way"),
+        )
+        for name, choices in FACTORS.items() if sharing and sharing.way != "public" else ():
+            st.selectbox(
+                grade_text.FACTOR_NAMES[name],
+                choices,
+                None,
+                placeholder=f"Not known, so {choices[-1]}",
+                **bound(name),
+            )
+
+
+def _share(session: TableSession, name: str, choice: str | None) -> None:
+    session.share(**{name: choice})
+
+
+def show_grade(session: TableSession) -> None:
+    if grade := session.grade:
+        st.markdown(
+            f":material/workspace_premium: {markdown(grade_text.summary(grade))}",
+            help=grade_text.NO_CERTIFICATE,
+        )
