@@ -4,13 +4,21 @@ import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
+from privcore.language import Message, current, said, tr
 
-def listed(names: Sequence[str], most: int = 6) -> str:
+
+def listed(names: Sequence[str], most: int = 6) -> Message:
     """Names as a phrase: "a, b and c", or "a, b and 4 more"."""
-    shown = list(names) if len(names) <= most else [*names[: most - 1]]
+    shown = list(names if len(names) <= most else names[: most - 1])
+
+    def joined(items: Sequence[str]) -> Message:
+        return Message(lambda: ("、" if current() == "zh" else ", ").join(map(said, items)))
+
     if len(shown) < len(names):
-        shown.append(f"{len(names) - len(shown):,} more")
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+        return tr("{names} and {more:,} more", names=joined(shown), more=len(names) - len(shown))
+    if len(shown) < 2:
+        return joined(shown)
+    return tr("{names} and {last}", names=joined(shown[:-1]), last=shown[-1])
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:

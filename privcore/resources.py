@@ -8,4 +8,5 @@ APP_FOLDER = _PACKAGE / "_app" if (_PACKAGE / "_app").is_dir() else _PACKAGE.par
 HIERARCHIES = APP_FOLDER / "data" / "hierarchies"
 LEXICONS = APP_FOLDER / "data" / "lexicons"
 POLICY_DATA = APP_FOLDER / "data" / "policy"
+TRANSLATIONS = APP_FOLDER / "data" / "translations"
 SAMPLES = APP_FOLDER / "data" / "samples"

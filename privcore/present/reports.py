@@ -16,6 +16,7 @@ from privcore.anonymity.release.export import Proof
 from privcore.anonymity.release.utility import distribution, hardest_hit
 from privcore.compliance.grading import Sharing, grade
 from privcore.formatting import counted
+from privcore.language import current, said, tr, tr_n
 from privcore.policy.promises.marks import STANDINGS
 from privcore.policy.promises.weighing import Evidence
 from privcore.present import (
@@ -40,8 +41,9 @@ _TEMPLATES = Environment(
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,
+    finalize=said,
 )
-_TEMPLATES.globals["colours"] = TONES
+_TEMPLATES.globals |= {"colours": TONES, "tr": tr, "tr_n": tr_n, "language": current}
 
 
 class PolicyCheck(Protocol):

@@ -3,6 +3,8 @@
 import html
 import re
 
+from privcore.language import said, tr
+
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Streamlit makes links, arrows and emoji of these even when they are escaped.
 _REWRITTEN = re.compile(r"://|www\.|\w@\w|->|<-|^(?:--|>=|<=|~=)$|:[\w/+-]+:", re.IGNORECASE)
@@ -10,7 +12,7 @@ _REWRITTEN = re.compile(r"://|www\.|\w@\w|->|<-|^(?:--|>=|<=|~=)$|:[\w/+-]+:", r
 
 def markdown(text: str) -> str:
     """Markdown that shows `text` as it is, and never loads or links to anything."""
-    return " ".join(map(_word, text.split()))
+    return " ".join(map(_word, said(text).split()))
 
 
 def _word(word: str) -> str:
@@ -25,17 +27,18 @@ def plotly(text: str, longest: int = 40) -> str:
 
 
 def shorten(text: str, longest: int = 40) -> str:
+    text = said(text)
     return text if len(text) <= longest else text[: longest - 1] + "…"
 
 
 def value(text: str) -> str:
-    return text or "(blank)"
+    return text or tr("(blank)")
 
 
 def percent(share: float) -> str:
     """Never rounds some to none, or most to all."""
     if 0 < share < 0.0005:
-        return "under 0.1%"
+        return tr("under 0.1%")
     if 0.9995 <= share < 1 - 1e-12:
-        return "over 99.9%"
+        return tr("over 99.9%")
     return f"{share:.1%}".replace(".0%", "%")

@@ -2,6 +2,8 @@
 
 from typing import Literal, Self
 
+from privcore.language import said
+
 # "open" is for a search that found nothing, where that proves nothing.
 Tone = Literal["risk", "caution", "open", "met"]
 
@@ -17,8 +19,8 @@ class Verdict(str):
     detail: str
 
     def __new__(cls, tone: Tone, sentence: str, detail: str = "") -> Self:
-        verdict = super().__new__(cls, sentence)
-        verdict.tone, verdict.detail = tone, detail
+        verdict = super().__new__(cls, said(sentence))
+        verdict.tone, verdict.detail = tone, said(detail)
         return verdict
 
     def __reduce__(self) -> tuple[type[Self], tuple[Tone, str, str]]:
