@@ -7,6 +7,25 @@ from pathlib import Path
 
 from privcore.errors import BadInput
 from privcore.files.limits import MAX_FILE_BYTES, check_file_size
+from privcore.language import constant, tr
+
+# The system words its errors in English.
+_REASONS: dict[str | None, str] = {
+    str(reason): reason
+    for reason in (
+        constant("No such file or directory"),
+        constant("Permission denied"),
+        constant("Is a directory"),
+        constant("Not a directory"),
+        constant("No space left on device"),
+        constant("Read-only file system"),
+        constant("File name too long"),
+    )
+}
+
+
+def system_reason(error: OSError) -> str | None:
+    return _REASONS.get(error.strerror, error.strerror)
 
 
 def load_bytes(path: str | os.PathLike[str]) -> bytes:
@@ -16,7 +35,11 @@ def load_bytes(path: str | os.PathLike[str]) -> bytes:
             return file.read(MAX_FILE_BYTES + 1)  # A pipe has no size to check beforehand.
     except OSError as error:
         raise BadInput(
-            f'Cannot read "{os.fspath(path)}": {error.strerror}. Check the path.'
+            tr(
+                'Cannot read "{path}": {reason}. Check the path.',
+                path=os.fspath(path),
+                reason=system_reason(error),
+            )
         ) from None
 
 
@@ -28,7 +51,13 @@ def save(path: str | os.PathLike[str], data: bytes) -> None:
         unfinished.write_bytes(data)
         unfinished.replace(target)
     except OSError as error:
-        raise BadInput(f'Cannot write "{path}": {error.strerror}. Choose another path.') from None
+        raise BadInput(
+            tr(
+                'Cannot write "{path}": {reason}. Choose another path.',
+                path=path,
+                reason=system_reason(error),
+            )
+        ) from None
     finally:
         with suppress(OSError):
             unfinished.unlink()

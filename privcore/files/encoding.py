@@ -8,6 +8,7 @@ import numpy as np
 from charset_normalizer import from_bytes
 
 from privcore.errors import BadInput
+from privcore.language import tr
 
 # The name shown to users, and Python's codec. cp950 is Big5 as Windows writes it.
 ENCODINGS = {
@@ -46,9 +47,10 @@ def detect_encoding(data: bytes, among: Iterable[str] = ENCODINGS) -> str:
 
 def guess_notes(encoding: str) -> tuple[str, ...]:
     """What to tell a user about an encoding that was detected."""
-    note = (
-        f"The file was read as {encoding}, which is a guess. If its text looks wrong, choose "
-        'another "Encoding" under "How it was read", or give --encoding on the command line.'
+    note = tr(
+        "The file was read as {encoding}, which is a guess. If its text looks wrong, choose "
+        'another "Encoding" under "How it was read", or give --encoding on the command line.',
+        encoding=encoding,
     )
     return () if encoding == "UTF-8" else (note,)
 
@@ -59,7 +61,11 @@ def utf8_blocks(blocks: Iterable[bytes], encoding: str) -> Iterator[bytes]:
         "a".encode(codec)  # Refuses codecs that are not for text.
     except (LookupError, UnicodeError):
         raise BadInput(
-            f'"{encoding}" is not a known encoding. Try one of {", ".join(ENCODINGS)}.'
+            tr(
+                '"{encoding}" is not a known encoding. Try one of {known}.',
+                encoding=encoding,
+                known=", ".join(ENCODINGS),
+            )
         ) from None
     decoder = codecs.getincrementaldecoder(codec)()
     for number, block in enumerate(chain(filter(None, blocks), [b""])):
@@ -68,8 +74,12 @@ def utf8_blocks(blocks: Iterable[bytes], encoding: str) -> Iterator[bytes]:
         except UnicodeError as error:
             lines += block[: getattr(error, "start", 0)].decode(codec, "ignore").count("\n")
             raise BadInput(
-                f"Line {lines + 1:,} is not valid {encoding}. Choose another encoding, or save "
-                'the file again as "CSV UTF-8".'
+                tr(
+                    "Line {line:,} is not valid {encoding}. Choose another encoding, or save the "
+                    'file again as "CSV UTF-8".',
+                    line=lines + 1,
+                    encoding=encoding,
+                )
             ) from None
         lines += count_lines(utf8)
         if utf8:

@@ -10,6 +10,7 @@ from decimal import Decimal
 from string import ascii_lowercase
 
 from privcore.errors import BadInput
+from privcore.language import tr
 from privcore.tables.read.readstat import Cell, Package
 from privcore.tables.table import Column
 from privcore.tables.values.cells import cell_text
@@ -118,8 +119,11 @@ def _with_missing(coding: Coding, column: Column, values: list[str], package: Pa
     if package == "dta":
         if len(values) > len(ascii_lowercase):
             raise BadInput(
-                f'"{column.name}" has more than the 26 kinds of missing value that Stata allows. '
-                "Choose another format."
+                tr(
+                    '"{column}" has more than the 26 kinds of missing value that Stata allows. '
+                    "Choose another format.",
+                    column=column.name,
+                )
             )
         letters = [code for code in own if isinstance(code, str)]
         codes = letters if len(letters) == len(values) else list(ascii_lowercase[: len(values)])

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from privcore.errors import BadInput
+from privcore.language import tr
 from privcore.tables.coding import Coding, coding_of
 from privcore.tables.limits import MAX_LABELLED_CELLS
 from privcore.tables.read.readstat import PROGRAMS, Package, check_installed
@@ -33,8 +34,11 @@ def write_labelled(table: Table, package: Package) -> bytes:
 
     if len(table) * len(table.columns) > MAX_LABELLED_CELLS:
         raise BadInput(
-            f"At most {MAX_LABELLED_CELLS:,} cells are written for {PROGRAMS[package]}. Choose CSV "
-            "or Parquet."
+            tr(
+                "At most {limit:,} cells are written for {program}. Choose CSV or Parquet.",
+                limit=MAX_LABELLED_CELLS,
+                program=PROGRAMS[package],
+            )
         )
     codings = [coding_of(column, package) for column in table.columns]
     names = _legal_names(table.columns, codings, package)
@@ -63,8 +67,11 @@ def write_labelled(table: Table, package: Package) -> bytes:
             return path.read_bytes()
     except (OSError, pyreadstat.ReadstatError, pyreadstat.PyreadstatError):
         raise BadInput(
-            f"The {PROGRAMS[package]} file could not be written. Check that the folder for "
-            "temporary files has room, or choose another format."
+            tr(
+                "The {program} file could not be written. Check that the folder for temporary "
+                "files has room, or choose another format.",
+                program=PROGRAMS[package],
+            )
         ) from None
 
 
@@ -85,7 +92,9 @@ def _cells(column: Column, coding: Coding | None, package: Package) -> "pd.Serie
     if coding is None:
         longest = max((len(value.encode()) for value in column.values), default=0)
         if package == "sav" and longest > _SPSS_TEXT_BYTES:
-            raise BadInput(f'A value in "{column.name}" is too long for SPSS. Choose CSV.')
+            raise BadInput(
+                tr('A value in "{column}" is too long for SPSS. Choose CSV.', column=column.name)
+            )
         return pd.Series(column.cells(), dtype="str")
     cells = [coding.cells.get(value) for value in column.values]
     if package == "dta" and coding.missing:

@@ -6,6 +6,7 @@ import secrets
 from dataclasses import dataclass, field, replace
 
 from privcore.errors import BadInput
+from privcore.language import tr
 from privcore.tables.people import normalized_id
 from privcore.tables.table import BLANK, Column
 from privcore.tables.values.cells import cell_text
@@ -29,8 +30,11 @@ class Key:
         secret = data.decode("utf-8-sig", "replace").strip()
         if not 0 < len(secret) <= _LONGEST_KEY or not secret.isprintable() or "\ufffd" in secret:
             raise BadInput(
-                "That is not a key. A key file holds one line of UTF-8 text, of at most "
-                f"{_LONGEST_KEY:,} characters. Choose the file that privcore made."
+                tr(
+                    "That is not a key. A key file holds one line of UTF-8 text, of at most "
+                    "{limit:,} characters. Choose the file that privcore made.",
+                    limit=_LONGEST_KEY,
+                )
             )
         return cls(secret)
 

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from privcore.errors import BadInput
 from privcore.formatting import listed
+from privcore.language import tr
 
 Ints: TypeAlias = NDArray[np.signedinteger[Any]]
 Floats: TypeAlias = NDArray[np.float64]
@@ -207,9 +208,19 @@ def resolve_name(name: str, names: Sequence[str]) -> str:
     alike = [n for n in names if n.casefold() == name.strip().casefold()]
     if len(alike) == 1:
         return alike[0]
-    close = get_close_matches(name, names, n=1)
-    cure = f'Did you mean "{close[0]}"?' if close else f"It has {listed(names, 12) or 'none'}."
-    raise BadInput(f'The table has no column "{name}". {cure}')
+    if close := get_close_matches(name, names, n=1):
+        raise BadInput(
+            tr(
+                'The table has no column "{name}". Did you mean "{close}"?',
+                name=name,
+                close=close[0],
+            )
+        )
+    if not names:
+        raise BadInput(tr('The table has no column "{name}". It has none.', name=name))
+    raise BadInput(
+        tr('The table has no column "{name}". It has {names}.', name=name, names=listed(names, 12))
+    )
 
 
 def random_order(rows: int) -> Ints:

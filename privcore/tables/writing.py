@@ -14,6 +14,7 @@ import xlsxwriter
 from python_calamine import CalamineWorkbook
 
 from privcore.errors import BadInput
+from privcore.language import said, tr
 from privcore.tables.labelled_writing import write_labelled
 from privcore.tables.read.labelled import labelled_columns
 from privcore.tables.read.typed import parquet_columns
@@ -32,12 +33,18 @@ _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
 _MAY_NEED_CARE = r'[",;\t\r\n]|^[-=+@＝＋－＠]'
 _XLSX_ROWS = 1_048_575
 _XLSX_CELL_LENGTH = 32_767
+_SHEET_NAME_LENGTH = 31
 
 
 def format_of(file_name: str) -> Format:
     extension = file_name.rpartition(".")[2].lower()
     if extension not in FORMATS:
-        raise BadInput(f'"{file_name}" must end in .csv, .xlsx, .parquet, .sav or .dta.')
+        raise BadInput(
+            tr(
+                '"{file_name}" must end in .csv, .xlsx, .parquet, .sav or .dta.',
+                file_name=file_name,
+            )
+        )
     return extension
 
 
@@ -61,7 +68,9 @@ def spellings(column: Column) -> dict[str, str]:
 
 def check_row_count(rows: int, file_format: Format) -> None:
     if file_format == "xlsx" and rows > _XLSX_ROWS:
-        raise BadInput(f"A sheet holds at most {_XLSX_ROWS:,} rows. Choose CSV or Parquet.")
+        raise BadInput(
+            tr("A sheet holds at most {limit:,} rows. Choose CSV or Parquet.", limit=_XLSX_ROWS)
+        )
 
 
 def write_table(table: Table, file_format: Format, note: str = "") -> bytes:
@@ -71,7 +80,7 @@ def write_table(table: Table, file_format: Format, note: str = "") -> bytes:
         return write_labelled(table, file_format)
     if file_format == "csv":
         return _csv(table)
-    return (_xlsx if file_format == "xlsx" else _parquet)(table, note)
+    return (_xlsx if file_format == "xlsx" else _parquet)(table, str(said(note)))
 
 
 def read_written(data: bytes, file_format: Format) -> list[Column]:
@@ -133,7 +142,7 @@ def _numbers(column: Column) -> list[float | None] | None:
 def _xlsx(table: Table, note: str) -> bytes:
     out = io.BytesIO()
     with xlsxwriter.Workbook(out, {"in_memory": True}) as book:  # No temporary file of rows.
-        title = note.partition(",")[0] or "Release"
+        title = re.split("[,，。；：]", note)[0][:_SHEET_NAME_LENGTH] or "Release"
         book.set_properties({"title": title, "comments": note} if note else {})
         sheet, bold = book.add_worksheet(title), book.add_format({"bold": True})
         sheet.freeze_panes(1, 0)
@@ -141,7 +150,12 @@ def _xlsx(table: Table, note: str) -> bytes:
         columns = []
         for position, column in enumerate(table.columns):
             if max(map(len, (column.name, *column.values))) > _XLSX_CELL_LENGTH:
-                raise BadInput(f'A value in "{column.name}" is too long for xlsx. Choose CSV.')
+                raise BadInput(
+                    tr(
+                        'A value in "{column}" is too long for xlsx. Choose CSV.',
+                        column=column.name,
+                    )
+                )
             sheet.write_string(0, position, column.name, bold)
             columns.append((_numbers(column) or column.values, column.codes.tolist()))
         # Row by row, so that the shared strings are numbered in the shuffled order.

@@ -4,12 +4,18 @@ import streamlit as st
 
 from privcore.api.table_session import TableSession
 from privcore.api.types import ReadOptions
+from privcore.language import constant, current
 from privcore.resources import SAMPLES
 
 SAMPLE_TABLES = {
     "Service records": "service_records.csv",
     "Chinese school register": "school_register.xlsx",
 }
+SAMPLE_TITLES = {
+    str(title): title
+    for title in (constant("Service records"), constant("Chinese school register"))
+}
+_FIRST_SAMPLE = {"en": "Service records", "zh": "Chinese school register"}
 
 
 def open_sample(title: str) -> None:
@@ -21,6 +27,6 @@ def open_sample(title: str) -> None:
 
 def current_table_session() -> TableSession:
     if "table" not in st.session_state:
-        open_sample(next(iter(SAMPLE_TABLES)))
+        open_sample(_FIRST_SAMPLE[current()])
     session: TableSession = st.session_state["table"]
     return session

@@ -14,18 +14,19 @@ import pyarrow.csv
 
 from privcore.errors import BadInput
 from privcore.files.encoding import count_lines
+from privcore.language import constant, tr
 from privcore.tables.limits import check_shape
 from privcore.tables.read.grid import Grid, ragged_row
 from privcore.tables.read.quotes import cut_rows, without_leading_spaces
 from privcore.tables.table import BLANK, Column, Ints
 
 SEPARATORS = {
-    ",": "comma",
-    ";": "semicolon",
-    "\t": "tab",
-    "|": "bar",
-    "，": "full-width comma",
-    " ": "space",
+    ",": constant("comma"),
+    ";": constant("semicolon"),
+    "\t": constant("tab"),
+    "|": constant("bar"),
+    "，": constant("full-width comma"),
+    " ": constant("space"),
 }
 _HEAD_ROWS = 200
 _BLOCK_BYTES = 1 << 20
@@ -49,8 +50,11 @@ def detect_separator(utf8: bytes) -> str:
         return " " if share == 1 and width > 2 else ","
     if fits[best] == fits[second] and fits[best][0] == 1:
         raise BadInput(
-            f"Both the {SEPARATORS[best]} and the {SEPARATORS[second]} split every row evenly. "
-            "Choose the separator."
+            tr(
+                "Both the {first} and the {second} split every row evenly. Choose the separator.",
+                first=SEPARATORS[best],
+                second=SEPARATORS[second],
+            )
         )
     return best
 
@@ -119,18 +123,21 @@ def _grid(parts: list[_Rows], *, above: int, last: bool) -> Grid:
 def _parse(blocks: Iterable[bytes], separator: str) -> Iterator[_Rows]:
     """Each block's whole rows. What is left of it goes before the next."""
     if len(separator) != 1 or separator in '"\r\n':
-        raise BadInput("The separator must be one character, and not a quote or a line break.")
+        raise BadInput(tr("The separator must be one character, and not a quote or a line break."))
     width, rows, lines, rest = 0, 0, 0, b""
     for block, following in pairwise(chain(blocks, [None])):
         text, last = rest + (block or b""), following is None
         if not lines and not rest and len(_CONTROL.findall(text[:4096])) > len(text[:4096]) / 50:
-            raise BadInput("The file is not a table. Save it as CSV, xlsx or Parquet.")
+            raise BadInput(tr("The file is not a table. Save it as CSV, xlsx or Parquet."))
         text, mark = _marked(text + b"\n" * (last and not text.endswith(b"\n")), separator)
         whole, rest = cut_rows(text, mark)
         ended = lines + count_lines(whole) + _lone_returns(whole)
         if len(rest) > (0 if last else _LONGEST_RECORD):
             raise BadInput(
-                f"A quotation mark on line {ended + 1:,} is never closed. Close or remove it."
+                tr(
+                    "A quotation mark on line {line:,} is never closed. Close or remove it.",
+                    line=ended + 1,
+                )
             )
         if not width:
             if len(widths := _first_widths(whole, mark)) < _HEAD_ROWS and not last:

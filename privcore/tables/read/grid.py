@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from privcore.errors import BadInput
-from privcore.formatting import counted
+from privcore.language import tr, tr_n
 from privcore.tables.table import BLANK, Column, Ints, Mask, Storage
 from privcore.tables.values.cells import tidy
 from privcore.tables.values.dates import parse_date
@@ -87,8 +87,23 @@ def is_figure(text: str) -> bool:
 
 
 def ragged_row(number: int, *, cells: int, expected: int) -> BadInput:
-    cause = "a separator inside an unquoted value" if cells > expected else "a cut-off line"
+    found = tr_n("{count} cell", "{count} cells", cells)
+    if cells > expected:
+        return BadInput(
+            tr(
+                "Row {number:,} has {cells} where the table has {expected}. Look there for a "
+                "separator inside an unquoted value, or choose another separator or header row.",
+                number=number,
+                cells=found,
+                expected=expected,
+            )
+        )
     return BadInput(
-        f"Row {number:,} has {counted(cells, 'cell')} where the table has {expected}. "
-        f"Look there for {cause}, or choose another separator or header row."
+        tr(
+            "Row {number:,} has {cells} where the table has {expected}. Look there for a cut-off "
+            "line, or choose another separator or header row.",
+            number=number,
+            cells=found,
+            expected=expected,
+        )
     )

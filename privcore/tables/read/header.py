@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from privcore.errors import BadInput
-from privcore.formatting import counted, listed
+from privcore.formatting import listed
+from privcore.language import tr, tr_n
 from privcore.tables.read.grid import EDGE_ROWS, Grid, is_figure
 from privcore.tables.table import Column
 from privcore.tables.values.kinds import is_missing
@@ -31,27 +32,39 @@ class Header:
 def find_header(grid: Grid, row: int | None) -> Header:
     """The header at the given row, or else the one that the first rows suggest."""
     if not grid.filled.any():
-        raise BadInput("The file is empty. Choose a file with a header and at least one row.")
+        raise BadInput(tr("The file is empty. Choose a file with a header and at least one row."))
     top = _Top(grid)
     if row is None:
         row, start = top.find_header()
     elif 0 <= row <= len(grid.filled):
         start = row
     else:
-        raise BadInput(f"There is no row {row:,}: the file has {len(grid.filled):,}.")
-    notes = [] if row else ["No header was read, so the columns are numbered. Check their roles."]
+        raise BadInput(
+            tr("There is no row {row:,}: the file has {rows:,}.", row=row, rows=len(grid.filled))
+        )
+    notes: list[str] = []
+    if not row:
+        notes.append(tr("No header was read, so the columns are numbered. Check their roles."))
     if titles := np.count_nonzero(grid.filled[: row - 1 if row else start]):
-        notes.append(f"Left out {counted(int(titles), 'title row')} above the table.")
+        notes.append(
+            tr_n(
+                "Left out {count} title row above the table.",
+                "Left out {count} title rows above the table.",
+                int(titles),
+            )
+        )
     names = top.names(row)
     labels = [""] * len(names)
     below: list[int] = (np.flatnonzero(grid.filled[start : start + _HEAD_ROWS]) + start).tolist()
     for index in below[:-2][:_MOST_DESCRIBING_ROWS]:
         if top.gives_units(index):
-            notes.append(f"Left out row {index + 1}, which gives units.")
+            notes.append(tr("Left out row {row}, which gives units.", row=index + 1))
         elif row and top.guides(index):
-            notes.append(f"Left out row {index + 1}, which belongs to the header.")
+            notes.append(tr("Left out row {row}, which belongs to the header.", row=index + 1))
         elif row and top.describes(index, names):
-            notes.append(f"Row {index + 1} describes the columns, so it is not counted.")
+            notes.append(
+                tr("Row {row} describes the columns, so it is not counted.", row=index + 1)
+            )
             labels = [
                 label or _label(name, cell)
                 for label, name, cell in zip(labels, names, grid.row(index), strict=True)
@@ -91,7 +104,7 @@ def name_columns(columns: Iterable[Column], notes: list[str]) -> tuple[Column, .
             repeats.append(name)
         named[name] = column.renamed(name)
     if repeats:
-        notes.append(f"Repeated column names were numbered: {listed(repeats)}.")
+        notes.append(tr("Repeated column names were numbered: {names}.", names=listed(repeats)))
     return tuple(named.values())
 
 

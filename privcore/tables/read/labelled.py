@@ -7,6 +7,7 @@ from contextlib import suppress
 import numpy as np
 
 from privcore.formatting import listed
+from privcore.language import tr
 from privcore.tables.read.readstat import Cell, Package, Variable, read_variables
 from privcore.tables.table import BLANK, Coded, Column
 from privcore.tables.values.cells import cell_text, tidy_text
@@ -15,17 +16,7 @@ from privcore.tables.values.serial_dates import date_reader
 
 _LEADING_ZEROS = re.compile(r"N(\d\d?)|%0(\d\d?)\.0f")
 _LONGEST_SCALE = 10
-_LABELS = "Codes in {} were read as their labels."
-_PARTLY = "In {}, only some values have labels. The others stay as they are."
-_SCALE = "In {}, the labels only mark points on a scale, so the numbers were kept."
-_SHARED = (
-    'In {}, several codes have one label, and read like "Other [code 3]". They tell people '
-    "apart, but count as one sensitive value."
-)
-_MISSING = (
-    'Values declared missing in {} read like "[missing: Refused]". They tell people apart, but '
-    "count neither as numbers nor as sensitive values."
-)
+_LABELS, _PARTLY, _SCALE, _SHARED, _MISSING = "labels", "partly", "scale", "shared", "missing"
 
 
 def labelled_columns(
@@ -41,8 +32,33 @@ def labelled_columns(
         columns.append(column)
         for remark in applying:
             remarks[remark].append(column.name)
-    notes += [remark.format(listed(names)) for remark, names in remarks.items() if names]
+    notes += [_note(remark, listed(names)) for remark, names in remarks.items() if names]
     return columns, notes, encoding
+
+
+def _note(remark: str, names: str) -> str:
+    if remark == _LABELS:
+        return tr("Codes in {names} were read as their labels.", names=names)
+    if remark == _PARTLY:
+        return tr(
+            "In {names}, only some values have labels. The others stay as they are.", names=names
+        )
+    if remark == _SCALE:
+        return tr(
+            "In {names}, the labels only mark points on a scale, so the numbers were kept.",
+            names=names,
+        )
+    if remark == _SHARED:
+        return tr(
+            'In {names}, several codes have one label, and read like "Other [code 3]". They tell '
+            "people apart, but count as one sensitive value.",
+            names=names,
+        )
+    return tr(
+        'Values declared missing in {names} read like "[missing: Refused]". They tell people '
+        "apart, but count neither as numbers nor as sensitive values.",
+        names=names,
+    )
 
 
 def _column(variable: Variable) -> tuple[Column, list[str]]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from privcore.errors import BadInput
-from privcore.formatting import counted
+from privcore.language import tr, tr_n
 from privcore.tables.read.grid import EDGE_ROWS, Grid, is_figure, ragged_row
 from privcore.tables.read.habits import Habits
 from privcore.tables.read.header import find_header, name_columns
@@ -18,12 +18,6 @@ _FOOT_ROWS = 30
 _LABEL_COLUMNS = 3  # How far to the right a subtotal's label may stand.
 _SEVERAL_WORDS = r"[A-Za-z]\S* +\S|[\x{3400}-\x{9fff}].*[\x{3400}-\x{9fff}]"
 _AMOUNT = re.compile(r"[共计計]*\s*[\d.,]+\s*[^\W\d]{1,8}")
-_LEFT_OUT = {
-    "repeats": ("repeat", "of the header"),
-    "totals": ("row", "of subtotals"),
-    "headings": ("row", "of headings or page marks between the records"),
-    "footer": ("row", "of totals or notes below the table"),
-}
 
 
 class Layout:
@@ -68,12 +62,29 @@ class Layout:
     @property
     def notes(self) -> list[str]:
         rows = sum(self._left_out.values(), Counter[str]())
-        left_out = [
-            f"Left out {counted(rows[kind], noun)} {what}."
-            for kind, (noun, what) in _LEFT_OUT.items()
-            if rows[kind]
-        ]
-        return [*self._notes, *left_out]
+        left_out = {
+            "repeats": tr_n(
+                "Left out {count} repeat of the header.",
+                "Left out {count} repeats of the header.",
+                rows["repeats"],
+            ),
+            "totals": tr_n(
+                "Left out {count} row of subtotals.",
+                "Left out {count} rows of subtotals.",
+                rows["totals"],
+            ),
+            "headings": tr_n(
+                "Left out {count} row of headings or page marks between the records.",
+                "Left out {count} rows of headings or page marks between the records.",
+                rows["headings"],
+            ),
+            "footer": tr_n(
+                "Left out {count} row of totals or notes below the table.",
+                "Left out {count} rows of totals or notes below the table.",
+                rows["footer"],
+            ),
+        }
+        return [*self._notes, *(note for kind, note in left_out.items() if rows[kind])]
 
     def columns(self, grid: Grid) -> list[Column]:
         """The records in a grid, as the table's columns."""
@@ -83,9 +94,12 @@ class Layout:
         for position, column in enumerate(grid.columns):
             if position not in self._used and (stray := column.filled[records]).any():
                 raise BadInput(
-                    f"Row {grid.above + records[stray.argmax()] + 1:,} has a value in column "
-                    f"{position + 1}, which has no name and was blank until then. Name that "
-                    "column, or clear it."
+                    tr(
+                        "Row {row:,} has a value in column {column}, which has no name and was "
+                        "blank until then. Name that column, or clear it.",
+                        row=grid.above + records[stray.argmax()] + 1,
+                        column=position + 1,
+                    )
                 )
         columns = [grid.columns[n] for n in self._used]
         if len(records) < len(grid.filled):
@@ -185,7 +199,7 @@ class Layout:
 
 
 def no_rows() -> BadInput:
-    return BadInput("The table has a header but no rows. Choose a file with at least one.")
+    return BadInput(tr("The table has a header but no rows. Choose a file with at least one."))
 
 
 def _length(text: str) -> int:

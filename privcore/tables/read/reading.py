@@ -10,6 +10,7 @@ from privcore.errors import BadInput
 from privcore.files.encoding import guess_notes, to_utf8
 from privcore.files.limits import check_file_size
 from privcore.formatting import listed
+from privcore.language import constant, tr
 from privcore.tables.read.delimited import detect_separator, read_grid
 from privcore.tables.read.grid import UNCALCULATED
 from privcore.tables.read.header import name_columns
@@ -26,9 +27,9 @@ from privcore.tables.values.dates import DateOrder
 from privcore.tables.values.numbers import DecimalMark
 
 _NOT_TABLES = {
-    rb"%PDF": "a PDF document",
-    rb"\x89PNG|\xff\xd8\xff|GIF8": "a picture",
-    rb"\x1f\x8b|Rar!|7z\xbc": "a compressed archive",
+    rb"%PDF": constant("a PDF document"),
+    rb"\x89PNG|\xff\xd8\xff|GIF8": constant("a picture"),
+    rb"\x1f\x8b|Rar!|7z\xbc": constant("a compressed archive"),
     rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"': "JSON",
 }
 
@@ -86,7 +87,12 @@ def read_bytes(data: bytes, options: ReadOptions | None = None) -> Reading:
             if WEB_START.match(utf8):
                 grid, tables = read_web_table(utf8)
                 if tables > 1:
-                    notes.append(f"Only the longest of the file's {tables} tables was read.")
+                    notes.append(
+                        tr(
+                            "Only the longest of the file's {tables} tables was read.",
+                            tables=tables,
+                        )
+                    )
             else:
                 separator = options.separator or detect_separator(utf8)
                 grid, options = read_grid(utf8, separator), replace(options, separator=separator)
@@ -96,8 +102,11 @@ def read_bytes(data: bytes, options: ReadOptions | None = None) -> Reading:
         raise no_rows()
     if uncalculated := [column.name for column in columns if UNCALCULATED in column.values]:
         raise BadInput(
-            f"The formulas in {listed(uncalculated)} were saved without their results. Open the "
-            "workbook in Excel or WPS, save it, and choose it again."
+            tr(
+                "The formulas in {names} were saved without their results. Open the workbook in "
+                "Excel or WPS, save it, and choose it again.",
+                names=listed(uncalculated),
+            )
         )
     options = replace(options, header_row=layout.header.row)
     return Reading(respelled(columns, [*notes, *layout.notes], options)[0], options, sheets)
@@ -110,7 +119,9 @@ def from_frame(frame: pd.DataFrame) -> Table:
 def refuse_other_formats(data: bytes) -> None:
     for start, what in _NOT_TABLES.items():
         if re.match(start, data):
-            raise BadInput(f"The file is {what}, not a table. Save the table as xlsx or CSV.")
+            raise BadInput(
+                tr("The file is {what}, not a table. Save the table as xlsx or CSV.", what=what)
+            )
 
 
 def typed_table(columns: list[Column], options: ReadOptions) -> Table:
@@ -121,7 +132,7 @@ def typed_table(columns: list[Column], options: ReadOptions) -> Table:
 def tidy_columns(columns: list[Column], notes: list[str]) -> tuple[Column, ...]:
     """The columns of a source that names them itself, and so has no layout to find."""
     if not columns or not len(columns[0].codes):
-        raise BadInput("The table has no rows. Choose one with at least one.")
+        raise BadInput(tr("The table has no rows. Choose one with at least one."))
     tidied = (tidy(column).renamed(" ".join(tidy_text(column.name).split())) for column in columns)
     return name_columns(tidied, notes)
 

@@ -15,6 +15,7 @@ from privcore.errors import BadInput
 from privcore.files.encoding import ENCODINGS, detect_encoding, guess_notes, to_utf8
 from privcore.files.limits import MAX_UNPACKED_BYTES, check_unpacked_size
 from privcore.formatting import listed
+from privcore.language import tr
 from privcore.tables.limits import MAX_COLUMNS, MAX_LABELLED_CELLS, check_shape
 from privcore.tables.table import Ints
 
@@ -75,7 +76,7 @@ def package_of(data: bytes) -> Package | None:
 
 def check_installed() -> None:
     if not find_spec("pyreadstat"):
-        raise BadInput("SPSS and Stata files need pyreadstat. Run: pip install pyreadstat")
+        raise BadInput(tr("SPSS and Stata files need pyreadstat. Run: pip install pyreadstat"))
 
 
 def read_variables(
@@ -93,19 +94,31 @@ def read_variables(
         encoding = _choose_encoding(texts, declared, notes)
     decoded = _decoded(texts, encoding)
     if decoded is None:
-        raise BadInput(f"The file's text is not valid {encoding}. Choose another encoding.")
+        raise BadInput(
+            tr(
+                "The file's text is not valid {encoding}. Choose another encoding.",
+                encoding=encoding,
+            )
+        )
     if about["notes"]:
-        notes.append("The notes saved in the file were not checked. A release leaves them out.")
+        notes.append(tr("The notes saved in the file were not checked. A release leaves them out."))
     if absent := about["variable_to_label"].keys() - about["variable_value_labels"].keys():
         names = listed([decoded.get(v.name, v.name) for v in variables if v.name in absent])
-        notes.append(f"The value labels of {names} are not in the file, which may be cut off.")
+        notes.append(
+            tr(
+                "The value labels of {names} are not in the file, which may be cut off.",
+                names=names,
+            )
+        )
     return [v.with_texts(lambda text: decoded.get(text, text)) for v in variables], encoding
 
 
 def _parse(data: bytes, package: Package) -> dict[str, Any]:
     program = PROGRAMS[package]
     if re.match(_ENCRYPTED, data):
-        raise BadInput("The SPSS file has a password. Open it in SPSS, and save it without one.")
+        raise BadInput(
+            tr("The SPSS file has a password. Open it in SPSS, and save it without one.")
+        )
     check_installed()
     script = Path(__file__).with_name("readstat_process.py")
     limits = map(str, (MAX_COLUMNS, MAX_LABELLED_CELLS, MAX_UNPACKED_BYTES))
@@ -119,17 +132,27 @@ def _parse(data: bytes, package: Package) -> dict[str, Any]:
         about = "crash"
     if about == "MemoryError":
         raise BadInput(
-            f"The {program} file is damaged, or unpacks to more than memory holds. Remove "
-            "variables you will not release, and save it again."
+            tr(
+                "The {program} file is damaged, or unpacks to more than memory holds. Remove "
+                "variables you will not release, and save it again.",
+                program=program,
+            )
         )
     if about == "UnicodeDecodeError" and package == "dta":
         raise BadInput(
-            "The Stata file is damaged, or has long texts (strL) that are not in UTF-8. Run "
-            '"unicode translate" on it in Stata, or export it as CSV.'
+            tr(
+                "The Stata file is damaged, or has long texts (strL) that are not in UTF-8. Run "
+                '"unicode translate" on it in Stata, or export it as CSV.'
+            )
         )
     # ReadStat does not mind if a Stata file ends among its value labels.
     if isinstance(about, str) or (data.startswith(b"<") and b"</stata_dta>" not in data[-1024:]):
-        raise BadInput(f"The {program} file is damaged or cut off. Save it again in {program}.")
+        raise BadInput(
+            tr(
+                "The {program} file is damaged or cut off. Save it again in {program}.",
+                program=program,
+            )
+        )
     rows = about["number_rows"] or 0
     check_shape(rows=rows, columns=about["number_columns"], max_cells=MAX_LABELLED_CELLS)
     check_unpacked_size(rows * sum(about["variable_storage_width"].values()))
@@ -166,8 +189,11 @@ def _choose_encoding(texts: list[str], declared: str, notes: list[str]) -> str:
         return guess
     if declared != "UTF-8":
         notes.append(
-            f"The file says that it is in {declared}. If its text looks wrong, choose another "
-            '"Encoding" under "How it was read", or give --encoding on the command line.'
+            tr(
+                "The file says that it is in {encoding}. If its text looks wrong, choose another "
+                '"Encoding" under "How it was read", or give --encoding on the command line.',
+                encoding=declared,
+            )
         )
     return declared
 

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable, Sequence
 from itertools import compress
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 import numpy as np
 
 from privcore.formatting import listed
+from privcore.language import tr
 from privcore.tables.table import Column
 from privcore.tables.values.dates import Date, DateOrder, from_serial, order_shown_by, parse_date
 from privcore.tables.values.kinds import header_of
@@ -23,6 +24,7 @@ _WHOLE_WITH_ZEROS = re.compile(r"^(-?\d+)(?:\.0+)?$")
 
 
 Respelling: TypeAlias = Callable[[Column], Column]
+_Remark = Literal["order", "month", "serial", "dates", "point", "comma", "numbers"]
 
 
 def respell(
@@ -41,7 +43,7 @@ def respell(
     shown = [marks_shown_by(c.sample()) for c in compress(columns, numeric)]
     in_file = set().union(*shown)
     usual = in_file.pop() if len(in_file) == 1 else likely_decimal
-    remarks: dict[str, list[str]] = {}
+    remarks: dict[_Remark | None, list[str]] = {}
     respelled = []
     rules: dict[str, Respelling] = {}
     for column, holds_numbers in zip(columns, numeric, strict=True):
@@ -54,8 +56,42 @@ def respell(
         if rule:
             rules[column.name] = rule.apply
             remarks.setdefault(rule.remark, []).append(column.name)
-    notes += [remark.format(listed(names)) for remark, names in remarks.items() if remark]
+    notes += [_note(remark, listed(names)) for remark, names in remarks.items() if remark]
     return tuple(respelled), rules
+
+
+def _note(remark: _Remark, names: str) -> str:
+    match remark:
+        case "order":
+            return tr(
+                "Some dates in {names} could be day-first or month-first, so they stay as written "
+                "and only their year is used. Choose the date order to use their month.",
+                names=names,
+            )
+        case "month":
+            return tr(
+                "In {names}, a month such as 1990.1 could be January or October, so it stays as "
+                "written and only its year is used. Write it as 1990-01 or 1990-10.",
+                names=names,
+            )
+        case "serial":
+            return tr(
+                "Five-digit numbers in {names} were read as Excel's day numbers for dates.",
+                names=names,
+            )
+        case "dates":
+            return tr("Dates in {names} are now written like 2024-03-05.", names=names)
+        case "point" | "comma":
+            mark, other = (".", ",") if remark == "point" else (",", ".")
+            return tr(
+                "Numbers in {names} can be read two ways; here 1{mark}250 is 1.25 and 1{other}250 "
+                "is 1250. Choose the decimal mark if that is wrong.",
+                names=names,
+                mark=mark,
+                other=other,
+            )
+        case "numbers":
+            return tr("Numbers in {names} are now written like 1234 or 1234.5.", names=names)
 
 
 def _holds_dates(column: Column) -> bool:
@@ -89,21 +125,15 @@ class _Dates:
         dates = self._dates(texts)
         self.respelled = _changed(column, _iso(dates))
         unsure = [text for text, date in dates.items() if date and not date.month]
+        self.remark: _Remark | None = None
         if any(map(parse_date, unsure)):
-            self.remark = (
-                "Some dates in {} could be day-first or month-first, so they stay as written and "
-                "only their year is used. Choose the date order to use their month."
-            )
+            self.remark = "order"
         elif any(text.endswith(".1") for text in unsure):
-            self.remark = (
-                "In {}, a month such as 1990.1 could be January or October, so it stays as "
-                "written and only its year is used. Write it as 1990-01 or 1990-10."
-            )
+            self.remark = "month"
         elif any(map(from_serial, texts)):
-            self.remark = "Five-digit numbers in {} were read as Excel's day numbers for dates."
-        else:
-            changed = self.respelled is not column
-            self.remark = "Dates in {} are now written like 2024-03-05." if changed else ""
+            self.remark = "serial"
+        elif self.respelled is not column:
+            self.remark = "dates"
 
     def _dates(self, texts: list[str]) -> dict[str, Date | None]:
         return {
@@ -136,14 +166,11 @@ class _Numbers:
         self._whole = all(_WHOLE_WITH_ZEROS.fullmatch(number) for number in plain.values())
         self.respelled = self.apply(column) if proofs else self._rewritten(column, plain)
         doubtful = not chosen and not shown and any(re.search("[.,]", text) for text in plain)
+        self.remark: _Remark | None = None
         if doubtful and (usual == "," or any("," in text for text in plain)):
-            self.remark = (
-                f"Numbers in {{}} can be read two ways; here 1{mark}250 is 1.25 and 1{other}250 "
-                "is 1250. Choose the decimal mark if that is wrong."
-            )
-        else:
-            changed = self.respelled is not column
-            self.remark = "Numbers in {} are now written like 1234 or 1234.5." if changed else ""
+            self.remark = "point" if mark == "." else "comma"
+        elif self.respelled is not column:
+            self.remark = "numbers"
 
     def _plain(self, texts: list[str]) -> dict[str, str]:
         return {

@@ -11,6 +11,7 @@ import pyarrow.parquet as pq
 
 from privcore.errors import BadInput
 from privcore.files.limits import check_unpacked_size
+from privcore.language import tr
 from privcore.tables.limits import check_shape
 from privcore.tables.table import BLANK, Column, Storage
 from privcore.tables.values.cells import NESTED_TYPES, cell_text
@@ -27,7 +28,7 @@ def parquet_columns(data: bytes) -> list[Column]:
         table = open_parquet(pa.BufferReader(data), about).read()
         return [arrow_column(*pair) for pair in zip(table.column_names, table.columns, strict=True)]
     except (pa.ArrowException, OSError, ValueError, OverflowError):
-        raise BadInput("The Parquet file is damaged or cut off. Export it again.") from None
+        raise BadInput(tr("The Parquet file is damaged or cut off. Export it again.")) from None
 
 
 def open_parquet(source: pa.NativeFile | Path, about: pq.FileMetaData) -> pq.ParquetFile:

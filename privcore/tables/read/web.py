@@ -8,6 +8,7 @@ from typing import NamedTuple
 from lxml import etree
 
 from privcore.errors import BadInput
+from privcore.language import tr
 from privcore.tables.limits import MAX_COLUMNS, MAX_SHEET_CELLS, check_shape
 from privcore.tables.read.grid import Grid
 
@@ -35,7 +36,7 @@ def read_web_table(utf8: bytes) -> tuple[Grid, int]:
             tables.setdefault(tuple(cell.text for cell in rows[0]), []).extend(rows)
     if not tables:
         raise BadInput(
-            "The file is a web page or XML with no table. Save the table as xlsx or CSV."
+            tr("The file is a web page or XML with no table. Save the table as xlsx or CSV.")
         )
     longest = max(tables.values(), key=len)
     grid = Grid.of_rows(_spread(longest))

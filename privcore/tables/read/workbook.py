@@ -15,7 +15,8 @@ from python_calamine import (
 )
 
 from privcore.errors import BadInput
-from privcore.formatting import counted, listed
+from privcore.formatting import listed
+from privcore.language import tr, tr_n
 from privcore.tables.limits import check_shape
 from privcore.tables.read.grid import UNCALCULATED, Grid
 from privcore.tables.read.sheet_marks import SheetMarks, format_digits, xls_marks
@@ -49,21 +50,33 @@ def read_sheet(data: bytes, name: str | None) -> Sheet:
         }
         extents = {title: extent for title, extent in extents.items() if extent[0]}
         if not extents:
-            raise BadInput("The workbook is empty. Choose one with a header and at least one row.")
+            raise BadInput(
+                tr("The workbook is empty. Choose one with a header and at least one row.")
+            )
         if name is None:
             visible = {s.name for s in about if s.visible == SheetVisibleEnum.Visible}
             name = _first_table({n: e for n, e in extents.items() if n in visible} or extents)
         elif name not in extents:
             raise BadInput(
-                f'No sheet "{name}" holds data. Choose from {listed(list(extents), 12)}.'
+                tr(
+                    'No sheet "{name}" holds data. Choose from {names}.',
+                    name=name,
+                    names=listed(list(extents), 12),
+                )
             )
         marks = package.marks(name) if package else xls_marks(data, name)
         sheet = book.get_sheet_by_name(name)
     check_shape(rows=sheet.height, columns=sheet.width)
     others = tuple(other for other in extents if other != name)
-    notes = [f"Only the sheet {name} was read, not {listed(others)}."] if others else []
+    notes: list[str] = []
+    if others:
+        notes.append(
+            tr("Only the sheet {name} was read, not {others}.", name=name, others=listed(others))
+        )
     if marks is None:
-        notes.append("Hidden rows and columns cannot be told in this file. Save it as xlsx to see.")
+        notes.append(
+            tr("Hidden rows and columns cannot be told in this file. Save it as xlsx to see.")
+        )
     return Sheet(name, _grid(sheet, marks or SheetMarks(), notes), others, tuple(notes))
 
 
@@ -85,7 +98,7 @@ def _failures_explained(data: bytes) -> Iterator[None]:
         if not isinstance(error, CalamineError) and type(error).__name__ != "PanicException":
             raise
         if isinstance(error, PasswordError) or "EncryptedPackage".encode("utf-16-le") in data:
-            raise BadInput("The workbook has a password. Save a copy without one.") from None
+            raise BadInput(tr("The workbook has a password. Save a copy without one.")) from None
         raise damaged_workbook() from None
 
 
@@ -125,14 +138,24 @@ def _grid(sheet: CalamineSheet, marks: SheetMarks, notes: list[str]) -> Grid:
         for below in rows[top + 1 : bottom + 1] if left < width else ():
             below[left] = below[left] or rows[top][left]
     if errors := sorted(set(marks.errors.values())):
+        found = tr_n("{count} cell", "{count} cells", len(marks.errors))
         notes.append(
-            f"Excel shows an error ({listed(errors)}) in {counted(len(marks.errors), 'cell')}. "
-            "Such a cell is kept as written, and counts as a missing value."
+            tr(
+                "Excel shows an error ({errors}) in {cells}. Such a cell is kept as written, and "
+                "counts as a missing value.",
+                errors=listed(errors),
+                cells=found,
+            )
         )
     if hidden := sum(any(rows[row]) for row in marks.hidden_rows if row < len(rows)):
         notes.append(
-            f"The sheet has {counted(hidden, 'hidden or filtered-out row')}. They are counted and "
-            "released like the rest; delete them from a copy of the file to leave them out."
+            tr_n(
+                "The sheet has {count} hidden or filtered-out row. They are counted and released "
+                "like the rest; delete them from a copy of the file to leave them out.",
+                "The sheet has {count} hidden or filtered-out rows. They are counted and released "
+                "like the rest; delete them from a copy of the file to leave them out.",
+                hidden,
+            )
         )
     return Grid.of_rows(rows).hiding(marks.hidden_columns)
 

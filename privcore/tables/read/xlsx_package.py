@@ -11,6 +11,7 @@ from xml.etree import ElementTree
 
 from privcore.errors import BadInput
 from privcore.files.limits import check_unpacked_size
+from privcore.language import tr
 from privcore.tables.limits import MAX_COLUMNS, check_sheet_span
 from privcore.tables.read.sheet_marks import SheetMarks, shapes_digits
 
@@ -37,8 +38,10 @@ _STYLE = re.compile(rb'\ss="(\d+)"')
 
 def damaged_workbook() -> BadInput:
     return BadInput(
-        "The file is not a workbook, or it is damaged. Open it in a spreadsheet program and save "
-        "it again as xlsx or CSV."
+        tr(
+            "The file is not a workbook, or it is damaged. Open it in a spreadsheet program and "
+            "save it again as xlsx or CSV."
+        )
     )
 
 

@@ -1,5 +1,6 @@
 """Upload a table or pick a sample, and see or change how it was read."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -12,15 +13,23 @@ from privcore.api.sources import kind_of_file
 from privcore.api.table_session import TableSession
 from privcore.api.types import ENCODINGS, SEPARATORS, ReadOptions
 from privcore.errors import PrivcoreError
-from privcore.formatting import counted
+from privcore.language import constant, english, said, tr, tr_n
 from privcore.present.text import markdown
 from privcore.ui import widgets
-from privcore.ui.current_table import SAMPLE_TABLES, current_table_session, open_sample
+from privcore.ui.current_table import (
+    SAMPLE_TABLES,
+    SAMPLE_TITLES,
+    current_table_session,
+    open_sample,
+)
 from privcore.ui.visitor import may_open_paths, workspace
 
 _COOKIE = "privcore_had_table"
-_DECIMAL_MARKS = {".": "point: 1,234.5", ",": "comma: 1.234,5"}
-_DATE_ORDERS = {"day-first": "day first: 31/01", "month-first": "month first: 01/31"}
+_DECIMAL_MARKS = {".": constant("point: 1,234.5"), ",": constant("comma: 1.234,5")}
+_DATE_ORDERS = {
+    "day-first": constant("day first: 31/01"),
+    "month-first": constant("month first: 01/31"),
+}
 
 
 @dataclass(frozen=True, repr=False)
@@ -40,39 +49,54 @@ def choose_table() -> None:
     # A new key empties the uploader, which would otherwise name a file that is not on show.
     key = f"upload:{st.session_state.get('uploads', 0)}"
     upload.file_uploader(
-        "Upload a CSV, TSV, Excel, Parquet, SPSS or Stata file. It stays in memory only, until "
-        "you reload.",
+        tr(
+            "Upload a CSV, TSV, Excel, Parquet, SPSS or Stata file. It stays in memory only, "
+            "until you reload."
+        ),
         key=key,
         on_change=partial(_uploaded, key),
     )
     pills = samples.container()
     if may_open_paths():
-        with samples.expander("Too large to upload? Open it by path", type="compact"):
+        with samples.expander(tr("Too large to upload? Open it by path"), type="compact"):
             st.text_input(
-                "Path of a CSV or Parquet file on this computer", key="path", on_change=_open_path
+                tr("Path of a CSV or Parquet file on this computer"),
+                key="path",
+                on_change=_open_path,
             )
     attempt = _read_waiting()
     session = current_table_session()
     _note_reload()
+    titles = {key: str(said(title)) for key, title in SAMPLE_TITLES.items()}
     pills.pills(
-        "Or try a synthetic sample",
+        tr("Or try a synthetic sample"),
         list(SAMPLE_TABLES),
+        format_func=titles.__getitem__,
         **widgets.bound("sample", None if attempt else session.sample, _use_sample),
     )
     if attempt:
-        widgets.problem(f"{attempt.name} could not be read. {attempt.error}")
+        widgets.problem(
+            tr("{file} could not be read. {reason}", file=attempt.name, reason=attempt.error)
+        )
         _reading_options(attempt, attempt.options)
-        st.button(markdown(f"Go back to {session.name}"), on_click=_discard)
+        st.button(markdown(tr("Go back to {name}", name=session.name)), on_click=_discard)
         st.stop()
     notes = session.reading.table.notes
-    noted = f" ({counted(len(notes), 'note')})" if notes else ""
+    title = tr("{table}. How it was read", table=_describe(session))
+    if notes:
+        title = tr_n(
+            "{table}. How it was read ({count} note)",
+            "{table}. How it was read ({count} notes)",
+            len(notes),
+            table=_describe(session),
+        )
     with st.expander(
-        markdown(f"{_describe(session)}. How it was read{noted}"),
-        expanded=any("hidden" in note or "Encoding" in note for note in notes),
+        markdown(title),
+        expanded=any("hidden" in note or "Encoding" in note for note in map(english, notes)),
         type="compact",
     ):
         for note in notes:
-            st.text(f"• {note}")
+            st.text(f"• {said(note)}")
         _reading_options(
             _Attempt(session.name, session.data, session.options, session.sample),
             session.reading.used,
@@ -84,8 +108,9 @@ def choose_table() -> None:
         st.dataframe(head, hide_index=True)
     if len(session.reading.sheets) > 1:
         st.selectbox(
-            "This workbook has several sheets, and one is checked at a time",
+            tr("This workbook has several sheets, and one is checked at a time"),
             sorted(session.reading.sheets),
+            placeholder=tr("Choose a sheet"),
             width=420,
             **widgets.bound("sheet", session.reading.used.sheet, partial(_choose_sheet, session)),
         )
@@ -100,11 +125,13 @@ def _note_reload() -> None:
     if state["lost table"]:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.info(
-                "Your table is no longer open, because a reload or a new tab starts afresh. This "
-                "is a sample. Upload your table again on the Overview page.",
+                tr(
+                    "Your table is no longer open, because a reload or a new tab starts afresh. "
+                    "This is a sample. Upload your table again on the Overview page."
+                ),
                 icon=":material/refresh:",
             )
-            st.button("Dismiss", on_click=state.__setitem__, args=("lost table", False))
+            st.button(tr("Dismiss"), on_click=state.__setitem__, args=("lost table", False))
     cookie = f"{_COOKIE}={'1' if own else '; Max-Age=0'}; Path=/; SameSite=Strict"
     with st.container(key="unseen"):
         st.html(f'<script>document.cookie = "{cookie}"</script>', unsafe_allow_javascript=True)
@@ -113,17 +140,26 @@ def _note_reload() -> None:
 def current_table(session: TableSession) -> None:
     _note_reload()
     if attempt := st.session_state.get("attempt"):
-        widgets.caution(f"{attempt.name} could not be read. This page is about {session.name}.")
+        widgets.caution(
+            tr(
+                "{file} could not be read. This page is about {name}.",
+                file=attempt.name,
+                name=session.name,
+            )
+        )
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(markdown(_describe(session)), width="content")
-        widgets.page_link("overview", "Change the table or its roles", ":material/edit:")
+        widgets.page_link("overview", tr("Change the table or its roles"), ":material/edit:")
 
 
 def _describe(session: TableSession) -> str:
     table = session.reading.table
-    name = f"{session.name} (synthetic sample)" if session.sample else session.name
-    return (
-        f"{name}: {counted(session.prepared.rows, 'row')}, {counted(len(table.columns), 'column')}"
+    name = tr("{name} (synthetic sample)", name=session.name) if session.sample else session.name
+    return tr(
+        "{name}: {rows}, {columns}",
+        name=name,
+        rows=tr_n("{count} row", "{count} rows", session.prepared.rows),
+        columns=tr_n("{count} column", "{count} columns", len(table.columns)),
     )
 
 
@@ -162,7 +198,10 @@ def _read_waiting() -> _Attempt | None:
     if attempt and not attempt.error:
         try:
             action = "open sample" if attempt.sample else "upload"
-            with st.spinner("Reading the table…"), workspace().gate.recording(action, attempt.name):
+            with (
+                st.spinner(tr("Reading the table…")),
+                workspace().gate.recording(action, attempt.name),
+            ):
                 session = TableSession(attempt.name, attempt.data, attempt.options, attempt.sample)
                 earlier: TableSession | None = st.session_state.get("table")
                 if earlier and earlier.data is session.data:
@@ -170,7 +209,7 @@ def _read_waiting() -> _Attempt | None:
                 st.session_state["table"] = session
             attempt = None
         except PrivcoreError as error:
-            attempt = replace(attempt, error=str(error)) if attempt else None
+            attempt = replace(attempt, error=error.message) if attempt else None
         st.session_state["attempt"] = attempt
     return attempt
 
@@ -183,27 +222,28 @@ def _reading_options(file: _Attempt, used: ReadOptions) -> None:
 
         return widgets.bound(f"read:{option}", getattr(used, option), retry)
 
-    def choice(label: str, option: str, names: dict[str, str]) -> None:
+    def choice(label: str, option: str, choices: Mapping[str, str]) -> None:
         current = getattr(used, option)
-        names = names | ({current: current} if current and current not in names else {})
+        names = {key: str(said(name)) for key, name in choices.items()}
+        names |= {current: current} if current and current not in names else {}
         st.selectbox(
-            label, list(names), None, names.__getitem__, placeholder="Detect", **bound(option)
+            label, list(names), None, names.__getitem__, placeholder=tr("Detect"), **bound(option)
         )
 
     kind = kind_of_file(file.data)
     with st.container(horizontal=True):
         if kind in ("text", "sav", "dta"):
-            choice("Encoding", "encoding", {name: name for name in ENCODINGS})
+            choice(tr("Encoding"), "encoding", {name: name for name in ENCODINGS})
         if kind == "text":
-            choice("Separator", "separator", SEPARATORS)
+            choice(tr("Separator"), "separator", SEPARATORS)
         if kind in ("text", "workbook"):
             st.number_input(
-                "Header row",
+                tr("Header row"),
                 0,
                 value=None,
-                placeholder="Detect",
-                help="0 if there is none.",
+                placeholder=tr("Detect"),
+                help=tr("0 if there is none."),
                 **bound("header_row"),
             )
-        choice("Decimal mark", "decimal", _DECIMAL_MARKS)
-        choice("Date order", "date_order", _DATE_ORDERS)
+        choice(tr("Decimal mark"), "decimal", _DECIMAL_MARKS)
+        choice(tr("Date order"), "date_order", _DATE_ORDERS)
