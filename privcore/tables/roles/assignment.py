@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from privcore.errors import BadInput
 from privcore.formatting import listed
+from privcore.language import Message, said, tr
 from privcore.tables.pseudonyms import Key
 from privcore.tables.roles.suggestion import Ground, Suggestion
 from privcore.tables.roles.suggestions import repeating
@@ -27,11 +28,16 @@ class Roles:
 
     def __post_init__(self) -> None:
         if self.person is not None and self.by_column.get(self.person, Role.QUASI) is Role.QUASI:
-            raise BadInput(f'"{self.person}" tells people apart, so it must be an identifier.')
+            raise BadInput(
+                tr('"{name}" tells people apart, so it must be an identifier.', name=self.person)
+            )
         if self.predicted is not None and self.by_column[self.predicted] is Role.IDENTIFIER:
             raise BadInput(
-                f'"{self.predicted}" is not released, so nothing could be learned about it. Keep '
-                "it, or name another column to predict."
+                tr(
+                    '"{name}" is not released, so nothing could be learned about it. Keep '
+                    "it, or name another column to predict.",
+                    name=self.predicted,
+                )
             )
 
     def having(self, role: Role) -> tuple[str, ...]:
@@ -107,7 +113,7 @@ def assign_roles(
     Columns that identify people stay withheld until they are named in another role.
     """
     if by_rows and person is not None:
-        raise BadInput("Classes are sized either by rows or by a person column. Choose one.")
+        raise BadInput(tr("Classes are sized either by rows or by a person column. Choose one."))
     person = None if person is None else table.resolve(person)
     pseudonym = list(map(table.resolve, pseudonym))
     named: dict[str, Role] = {}
@@ -120,11 +126,21 @@ def assign_roles(
     ):
         for name in map(table.resolve, names):
             if named.setdefault(name, role) is not role:
-                raise BadInput(f'"{name}" is named as both {named[name]} and {role}. Choose one.')
+                raise BadInput(
+                    tr(
+                        '"{name}" is named as both {one} and {other}. Choose one.',
+                        name=name,
+                        one=named[name],
+                        other=role,
+                    )
+                )
     for name in map(table.resolve, keep):
         if name not in pseudonym and named.setdefault(name, Role.ORDINARY) is Role.IDENTIFIER:
             raise BadInput(
-                f'"{name}" cannot be both kept and dropped as an identifier. Choose one.'
+                tr(
+                    '"{name}" cannot be both kept and dropped as an identifier. Choose one.',
+                    name=name,
+                )
             )
     roles = {
         name: s.role if quasi is None or s.identifies else Role.ORDINARY
@@ -133,7 +149,9 @@ def assign_roles(
     if person is None and quasi is None and not by_rows:
         whole = (n for n in repeating(suggestions) if not suggestions[n].names_only_in_part)
         person = next((name for name in whole if named.get(name) is not Role.QUASI), None)
-    withheld = {n: suggestions[n].reason for n, role in roles.items() if role is Role.IDENTIFIER}
+    withheld = {
+        n: _told(suggestions[n].reason) for n, role in roles.items() if role is Role.IDENTIFIER
+    }
     assigned = Roles(roles, person, confirm_roles or quasi is not None, withheld).changed(named)
     predicted = None if predict is None else table.resolve(predict)
     return replace(assigned.pseudonymized(pseudonym, key), predicted=predicted)
@@ -144,7 +162,7 @@ def withhold_personal(
 ) -> Roles:
     """Roles from another table, less the columns that name or reach people in this one."""
     found = {
-        name: suggestions[name].reason
+        name: _told(suggestions[name].reason)
         for name in set(roles.released).difference(keep, roles.pseudonyms)
         if suggestions[name].ground is Ground.PERSONAL
     }
@@ -154,13 +172,24 @@ def withhold_personal(
 
 def role_warnings(roles: Roles, suggestions: Mapping[str, Suggestion]) -> list[str]:
     released = {name: suggestions[name] for name in roles.released}
-    warnings = [s.caution for n, s in released.items() if s.caution and n not in roles.pseudonyms]
+    warnings = [
+        _told(s.caution) for n, s in released.items() if s.caution and n not in roles.pseudonyms
+    ]
     if kept := kept_identifiers(roles, suggestions):
-        warnings.append(f"Released although it may identify people outright: {listed(kept)}.")
+        warnings.append(
+            tr("Released although it may identify people outright: {names}.", names=listed(kept))
+        )
     unchecked = [n for n, s in released.items() if s.role is Role.QUASI and n not in roles.quasi]
     if unchecked:
-        warnings.append(f"Not checked, although outsiders may know it: {listed(unchecked)}.")
+        warnings.append(
+            tr("Not checked, although outsiders may know it: {names}.", names=listed(unchecked))
+        )
     return warnings
+
+
+def _told(text: str) -> str:
+    """Suggestions are made in English, but a result speaks the language of whoever asked."""
+    return Message(lambda: said(text))
 
 
 def kept_identifiers(roles: Roles, suggestions: Mapping[str, Suggestion]) -> list[str]:

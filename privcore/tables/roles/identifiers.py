@@ -1,5 +1,6 @@
 """Tell the columns that name or number people, by their values first and their header second."""
 
+from privcore.language import tr
 from privcore.tables.roles.profile import Profile, count_words
 from privcore.tables.roles.suggestion import (
     Ground,
@@ -88,7 +89,9 @@ def _names(values: Profile, named: Concept | None) -> Suggestion | None:
     if values.numbers or values.kind is Kind.DATE:
         return None
     return (
-        from_values("name", "people's names") if _holds_names(values, of_thing, of_person) else None
+        from_values("name", tr("people's names"))
+        if _holds_names(values, of_thing, of_person)
+        else None
     )
 
 
@@ -128,12 +131,12 @@ def _numbers(values: Profile, named: Concept | None) -> Suggestion | None:
     of_thing = named or header_concept(thing, weak=True) or names_thing(thing)
     bare = not thing and not header_has(header, ("code", "代码", "编码"))
     if bare or values.distinct_share > (_NEARLY_ALL if of_thing else 0.5):
-        return _record("A number that points back to the original record.")
+        return _record(tr("A number that points back to the original record."))
     if of_thing or values.distinct <= _MANY:
         return None
     if header_has(header, ("id", "identifier", "编号")) and values.distinct_share > 0.05:
-        return _record("An ID that few rows share.")
-    return unclear("Codes that are not understood, and may belong to people.")
+        return _record(tr("An ID that few rows share."))
+    return unclear(tr("Codes that are not understood, and may belong to people."))
 
 
 def _counts_something(values: Profile) -> bool:
@@ -157,7 +160,7 @@ def _record_code(values: Profile) -> Suggestion | None:
     long_code = lengths[0] >= 7 and (not values.whole or lengths[-1] - lengths[0] < 2)
     if values.distinct_share < (0.2 if long_code else _NEARLY_ALL):
         return None
-    code = _record("A code that differs in nearly every row.")
+    code = _record(tr("A code that differs in nearly every row."))
     if long_code or not values.numbers:
         return code
     if values.distinct_share < 1:
@@ -170,7 +173,7 @@ def _record_code(values: Profile) -> Suggestion | None:
         values.distinct >= _MANY and not header_concept(values.header, weak=True)
     )
     if lengths[0] >= 5 and lengths[0] == lengths[-1] and telling:
-        return unclear("Numbers of one length that differ in every row, as ID numbers do.")
+        return unclear(tr("Numbers of one length that differ in every row, as ID numbers do."))
     return None
 
 

@@ -3,8 +3,9 @@
 from dataclasses import replace
 from typing import TypeAlias
 
+from privcore.language import sentences, tr
 from privcore.tables.roles.profile import Profile
-from privcore.tables.roles.suggestion import Ground, Suggestion
+from privcore.tables.roles.suggestion import Ground, Suggestion, from_header
 from privcore.tables.table import Column
 from privcore.tables.words.headers import header_concept, is_opaque, numbered_thing
 from privcore.tables.words.lexicon import Role
@@ -35,7 +36,7 @@ def more_cautious(by_name: _Judged, by_label: _Judged | None = None) -> _Judged:
     # A name such as Q3 claims nothing, so the guesses made for want of a header give way.
     guessed = _says_nothing(named.header) and own.ground is not Ground.PERSONAL
     if (guessed and not is_opaque(labelled.header)) or _caution(other) > _caution(own):
-        return labelled, replace(other, reason=_from_label(other.reason, labelled.header))
+        return labelled, replace(other, reason=_from_label(other, labelled.header))
     return by_name
 
 
@@ -48,8 +49,11 @@ def _caution(suggestion: Suggestion) -> tuple[int, bool, bool]:
     return rank, suggestion.sure, suggestion.concept is not None
 
 
-def _from_label(reason: str, label: str) -> str:
-    quoted = f'"{label[:_LONGEST_QUOTED]}{"…" * (len(label) > _LONGEST_QUOTED)}"'
-    if reason.startswith("The header "):
-        return f"The label {quoted} {reason.removeprefix('The header ')}"
-    return f"{reason} Judged by its label, {quoted}."
+def _from_label(suggestion: Suggestion, label: str) -> str:
+    label = label[:_LONGEST_QUOTED] + "…" * (len(label) > _LONGEST_QUOTED)
+    found = suggestion.concept
+    if found is None or suggestion != from_header(found, sure=suggestion.sure):
+        return sentences([suggestion.reason, tr('Judged by its label, "{label}".', label=label)])
+    if suggestion.sure:
+        return tr('The label "{label}" suggests {what}.', label=label, what=found.says)
+    return tr('The label "{label}" may mean {what}.', label=label, what=found.says)

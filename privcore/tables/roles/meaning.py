@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from privcore.language import constant, sentences, tr
 from privcore.tables.roles.profile import Profile, count_words
 from privcore.tables.roles.suggestion import Suggestion, from_header, from_values, unclear
 from privcore.tables.values.dates import parse_date
@@ -26,14 +27,14 @@ from privcore.tables.words.lexicon import (
 from privcore.tables.words.names import may_hold_name
 from privcore.tables.words.vocabulary import fold, is_common_word, is_place, public_list
 
-FREE_TEXT = "Free text, which can describe a person."
+FREE_TEXT = constant("Free text, which can describe a person.")
 # With a year of two digits or the month's name, or with more after it.
 _OTHER_DATE = (
     r"(\d\d?([/-])\d\d?\2\d\d|\d{4}[-/]\d\d?[-/]\d\d?|(\d\d?[ -]?)?"
     r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-zA-Z]*[ -]?\d\d)\b.{0,25}"
 )
 _MANY = 20
-_CHECK = "Change it if outsiders could know this."
+_CHECK = constant("Change it if outsiders could know this.")
 
 
 def by_meaning(values: Profile) -> Suggestion:
@@ -41,9 +42,9 @@ def by_meaning(values: Profile) -> Suggestion:
     if named and named.role is Role.IDENTIFIER:  # Its values did not bear the header out.
         named = concept("place") if named.key == "address" else None
     if not values.sample:
-        return from_header(named) if named else Suggestion(Role.ORDINARY, "It holds no values.")
+        return from_header(named) if named else Suggestion(Role.ORDINARY, tr("It holds no values."))
     if _holds_dates(values) and not (named and named.role is Role.QUASI and named.kind):
-        return from_values("date", "dates")
+        return from_values("date", tr("dates"))
     vague = None if named else header_concept(values.header, weak=True)
     if named and not _fits(values, named):
         named = None
@@ -123,11 +124,11 @@ def _is_free_text(values: Profile, named: Concept | None) -> bool:
 
 def _by_values(values: Profile) -> Suggestion | None:
     if values.kind is Kind.COORDINATE:
-        return from_values("coordinate", "map coordinates")
+        return from_values("coordinate", tr("map coordinates"))
     if _holds_years(values) and values.distinct > 1:
-        return from_values("date", "years", sure=False)
+        return from_values("date", tr("years"), sure=False)
     if values.kind is Kind.CODE and numbered_thing(values.header) is None:
-        return from_values("postcode", "postcodes") if values.share(is_postcode) > 0.8 else None
+        return from_values("postcode", tr("postcodes")) if values.share(is_postcode) > 0.8 else None
     if values.numbers:
         return None
     rows, hits = Counter[Concept](), Counter[Concept]()
@@ -140,14 +141,14 @@ def _by_values(values: Profile) -> Suggestion | None:
         if count >= min(2, values.distinct) and (most_rows or count >= len(values.sample) / 2):
             return from_values(found.key, found.says)
     if values.distinct > 1 and values.share(_is_plainly_place) > 0.5:
-        return from_values("place", "places")
+        return from_values("place", tr("places"))
     if values.distinct > 4 and values.share(lambda v: fold(v) in public_list("place-codes")) > 0.7:
-        return from_values("place", "places")
+        return from_values("place", tr("places"))
     if (
         values.distinct > (1 if is_opaque(values.header) else 3)
         and values.share(_is_occupation) > 0.6
     ):
-        return from_values("work", "occupations", sure=False)
+        return from_values("work", tr("occupations"), sure=False)
     return None
 
 
@@ -161,21 +162,25 @@ def _is_occupation(text: str) -> bool:
     return fold(text).rpartition(" ")[2] in public_list("person-nouns")
 
 
+def _ordinary(reason: str) -> Suggestion:
+    return Suggestion(Role.ORDINARY, sentences([reason, _CHECK]), sure=False)
+
+
 def _unrecognized(values: Profile) -> Suggestion:
     header = values.header
     of_thing = names_thing(header)
     if numbered_thing(header) and not of_thing and header_has(header, ("id", "identifier", "编号")):
-        return Suggestion(Role.QUASI, "An ID that groups of rows share.", sure=False)
+        return Suggestion(Role.QUASI, tr("An ID that groups of rows share."), sure=False)
     if values.kind in (Kind.NUMBER, Kind.AGE) or values.measured:
-        return Suggestion(Role.ORDINARY, f"Plain numbers. {_CHECK}", sure=False)
+        return _ordinary(tr("Plain numbers."))
     if of_thing and values.distinct_share < 0.9:
-        return Suggestion(Role.ORDINARY, f"A thing or a kind, not a person. {_CHECK}", sure=False)
+        return _ordinary(tr("A thing or a kind, not a person."))
     if values.near_unique:
-        return unclear("Text that differs in most rows, and is not understood.")
+        return unclear(tr("Text that differs in most rows, and is not understood."))
     if values.kind is Kind.CODE and values.distinct > _MANY and values.length > 2:
-        return unclear("Codes that are not understood, and may belong to people.")
+        return unclear(tr("Codes that are not understood, and may belong to people."))
     if values.distinct > 2 and values.share(may_hold_name) > 0.5:
-        return Suggestion(Role.QUASI, "Proper names, perhaps of places or bodies.", sure=False)
+        return Suggestion(Role.QUASI, tr("Proper names, perhaps of places or bodies."), sure=False)
     if len(values.rare) > _MANY and is_opaque(header):
-        return Suggestion(Role.QUASI, "Not recognized, and many values are rare.", sure=False)
-    return Suggestion(Role.ORDINARY, f"A few values that rows share. {_CHECK}", sure=False)
+        return Suggestion(Role.QUASI, tr("Not recognized, and many values are rare."), sure=False)
+    return _ordinary(tr("A few values that rows share."))

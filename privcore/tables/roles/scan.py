@@ -9,18 +9,19 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from privcore.formatting import counted
+from privcore.language import constant, tr, tr_n
 from privcore.tables.roles.profile import RARE, count_words
 from privcore.tables.table import Column
 from privcore.tables.values.recognizers import RECOGNIZERS, holds_code, holds_long_number
 from privcore.tables.words.names import holds_name, may_hold_name
 from privcore.tables.words.vocabulary import HAN
 
-NAMES = "people's names"
-LONG_NUMBERS = "long numbers that may be phone or ID numbers"
-ODD_WORDS = "words that may be names"
-ODD_CODES = "codes"
-PROSE = "sentences"
+NAMES = constant("people's names")
+LONG_NUMBERS = constant("long numbers that may be phone or ID numbers")
+ODD_WORDS = constant("words that may be names")
+ODD_CODES = constant("codes")
+PROSE = constant("sentences")
+OWN_NAMES = constant("names from this table")
 DOUBTS = (ODD_WORDS, ODD_CODES, PROSE)  # These prove nothing, and count only where they are rare.
 # Also valid in Spark's SQL. A value that matches is too short to be anything but an amount.
 SHORT_NUMBER = (
@@ -41,12 +42,21 @@ _PLAIN_RECOGNIZERS = [r for r in RECOGNIZERS if r.concept in ("government_id", "
 
 @dataclass(frozen=True)
 class Finding:
-    what: str
+    what: str  # In English, since it is compared.
     rows: int
     partial: bool  # The search stopped before the end.
 
-    def __str__(self) -> str:
-        return f"{self.what} in {'at least ' * self.partial}{counted(self.rows, 'row')}"
+    @property
+    def phrase(self) -> str:
+        what = tr(self.what)
+        if self.partial:
+            return tr_n(
+                "{what} in at least {count} row",
+                "{what} in at least {count} rows",
+                self.rows,
+                what=what,
+            )
+        return tr_n("{what} in {count} row", "{what} in {count} rows", self.rows, what=what)
 
 
 def _holds_prose(text: str) -> bool:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum
 
+from privcore.language import tr
 from privcore.tables.words.lexicon import Concept, Role, concept
 
 
@@ -39,11 +40,13 @@ class Suggestion:
 
 
 def from_header(found: Concept, *, sure: bool = True) -> Suggestion:
-    return _of(found, f"The header {'suggests' if sure else 'may mean'} {found.says}.", sure)
+    if sure:
+        return _of(found, tr("The header suggests {what}.", what=found.says), sure)
+    return _of(found, tr("The header may mean {what}.", what=found.says), sure)
 
 
 def from_values(key: str, says: str, *, sure: bool = True) -> Suggestion:
-    return _of(concept(key), f"The values look like {says}.", sure)
+    return _of(concept(key), tr("The values look like {what}.", what=says), sure)
 
 
 def _of(found: Concept, reason: str, sure: bool) -> Suggestion:

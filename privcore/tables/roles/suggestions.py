@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from privcore.formatting import listed
+from privcore.language import constant, sentences, speaking, tr
 from privcore.tables.roles import scan
 from privcore.tables.roles.identifiers import as_identifier
 from privcore.tables.roles.labels import more_cautious, under_each_header
@@ -20,11 +21,12 @@ from privcore.tables.words.names import is_usual_full_name, may_hold_name
 
 _NAMED_AFTER_PEOPLE = ("place", "education", "work", "care_site")
 _STORED = {
-    Storage.HIDDEN: "The column is hidden in the workbook.",
-    Storage.NESTED: "It holds lists or records, which are not checked.",
+    Storage.HIDDEN: constant("The column is hidden in the workbook."),
+    Storage.NESTED: constant("It holds lists or records, which are not checked."),
 }
 
 
+@speaking("en")  # Reasons are compared and searched, and no role may depend on the language.
 def suggest(table: Table, whole: Mapping[str, Column] | None = None) -> dict[str, Suggestion]:
     """Where `table` is only the first rows, `whole` has each column's values from all of them."""
     columns = {c.name: whole[c.name] if whole else c for c in table.columns}
@@ -41,7 +43,7 @@ def suggest(table: Table, whole: Mapping[str, Column] | None = None) -> dict[str
     if repeated := find_people(table, profiles, found):
         person, people = repeated
         if not found[person].identifies:
-            reason = "Its rows agree on sex, age or the like, as one person's rows do."
+            reason = tr("Its rows agree on sex, age or the like, as one person's rows do.")
             found[person] = Suggestion(Role.IDENTIFIER, reason, ground=Ground.UNCLEAR, sure=False)
         found[person] = replace(found[person], people=people)
     elif repeated := find_split_names(table, found):
@@ -49,7 +51,7 @@ def suggest(table: Table, whole: Mapping[str, Column] | None = None) -> dict[str
         found[part] = replace(found[part], people=people, names_only_in_part=True)
     if not any(s.role is Role.QUASI for s in found.values()):
         checked = Suggestion(
-            Role.QUASI, "Not recognized, and nothing else was: checked to be safe.", sure=False
+            Role.QUASI, tr("Not recognized, and nothing else was: checked to be safe."), sure=False
         )
         found |= {n: checked for n, s in found.items() if s.role is Role.ORDINARY and not s.sure}
     return found
@@ -77,26 +79,31 @@ def _scanned(
     worded = suggestion.reason == FREE_TEXT or header_has(header, words("text_words"))
     if worded and not any(finding.partial for finding in held):
         rows = sum(scan.rows_naming(values.column, source) for source in names)
-        held += [scan.Finding("names from this table", rows, False)] * bool(rows)
+        held += [scan.Finding(scan.OWN_NAMES, rows, False)] * bool(rows)
     if held:
-        what = listed(list(map(str, held)), 12)
+        what = listed([finding.phrase for finding in held], 12)
         return Suggestion(
             Role.IDENTIFIER,
-            suggestion.reason if suggestion.ground is Ground.RECORD else f"It holds {what}.",
+            suggestion.reason
+            if suggestion.ground is Ground.RECORD
+            else tr("It holds {what}.", what=what),
             ground=Ground.PERSONAL,
             sure=suggestion.ground is Ground.RECORD,
-            caution=f"{name} holds {what}. Drop it or clean it before release.",
+            caution=tr(
+                "{name} holds {what}. Drop it or clean it before release.", name=name, what=what
+            ),
         )
     if suggestion.ground is Ground.RECORD:
         return suggestion
     if values.column.storage:
         suggestion = unclear(_STORED[values.column.storage])
     elif is_usual_full_name(header) and not suggestion.concept:
-        suggestion = unclear("Its header looks like a person's name.")
+        suggestion = unclear(tr("Its header looks like a person's name."))
     elif doubts and not suggestion.ground:
-        suggestion = unclear(f"It holds {listed(list(map(str, doubts)))}.")
+        suggestion = unclear(tr("It holds {what}.", what=listed([f.phrase for f in doubts])))
     if suggestion.ground is Ground.UNCLEAR:
-        return replace(suggestion, caution=f"Read {name} before release. {suggestion.reason}")
+        read = tr("Read {name} before release.", name=name)
+        return replace(suggestion, caution=sentences([read, suggestion.reason]))
     return suggestion
 
 

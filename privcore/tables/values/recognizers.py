@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
+from privcore.language import constant
 from privcore.tables.values.dates import parse_date
 
 _EMAIL = r"[\w.%+'-] ?@ ?[\w-]{1,63}(?:\.[\w-]{1,63}){0,8}\.[A-Za-z]{2,}"
@@ -97,7 +98,7 @@ def is_ip_address(text: str) -> bool:
 
 @dataclass(frozen=True)
 class Recognizer:
-    says: str
+    says: str  # A constant, so that as a key it is the same in every language.
     concept: str
     pattern: str
     check: Callable[[str], bool] = bool
@@ -120,17 +121,19 @@ class Recognizer:
 
 
 RECOGNIZERS = (
-    Recognizer("e-mail addresses", "email", _EMAIL, partial=True),
-    Recognizer("Chinese resident ID numbers", "government_id", _RESIDENT_ID, is_resident_id),
-    Recognizer("Social Security numbers", "government_id", _SSN),
-    Recognizer("card numbers", "account", _CARD, is_card_number),
-    Recognizer("phone numbers", "phone", _PHONE),
-    Recognizer("bank account numbers (IBAN)", "account", _IBAN, is_iban),
-    Recognizer("IP addresses", "account", _IP_ADDRESS, is_ip_address),
-    Recognizer("ID numbers", "government_id", _OTHER_ID),
-    Recognizer("device, vehicle or account numbers", "account", _DEVICE_NUMBER),
-    Recognizer("online accounts", "account", _HANDLE, partial=True),
-    Recognizer("street addresses", "address", _STREET, partial=True),
+    Recognizer(constant("e-mail addresses"), "email", _EMAIL, partial=True),
+    Recognizer(
+        constant("Chinese resident ID numbers"), "government_id", _RESIDENT_ID, is_resident_id
+    ),
+    Recognizer(constant("Social Security numbers"), "government_id", _SSN),
+    Recognizer(constant("card numbers"), "account", _CARD, is_card_number),
+    Recognizer(constant("phone numbers"), "phone", _PHONE),
+    Recognizer(constant("bank account numbers (IBAN)"), "account", _IBAN, is_iban),
+    Recognizer(constant("IP addresses"), "account", _IP_ADDRESS, is_ip_address),
+    Recognizer(constant("ID numbers"), "government_id", _OTHER_ID),
+    Recognizer(constant("device, vehicle or account numbers"), "account", _DEVICE_NUMBER),
+    Recognizer(constant("online accounts"), "account", _HANDLE, partial=True),
+    Recognizer(constant("street addresses"), "address", _STREET, partial=True),
 )
 
 

@@ -8,6 +8,7 @@ from enum import StrEnum
 from functools import cache
 from typing import Any
 
+from privcore.language import constant
 from privcore.resources import LEXICONS
 from privcore.tables.words.vocabulary import fold, has_han, public_list
 
@@ -78,7 +79,7 @@ def concept(key: str) -> Concept:
     entry = _load("columns")[key]
     kind = Kind(entry["kind"]) if "kind" in entry else None
     flags = (entry.get(flag, False) for flag in ("personal", "anywhere"))
-    return Concept(key, entry["says"], Role(entry["role"]), kind, *flags)
+    return Concept(key, constant(entry["says"]), Role(entry["role"]), kind, *flags)
 
 
 def concept_phrases(field: str) -> Iterator[tuple[str, Concept]]:

@@ -5,6 +5,7 @@ import streamlit as st
 from privcore.api import closer_look
 from privcore.api.table_session import TableSession
 from privcore.api.types import GeneralizedTable
+from privcore.language import english, said, tr
 from privcore.present import anonymity_charts as charts
 from privcore.present import anonymity_text
 from privcore.present.glossary import GLOSSARY
@@ -13,29 +14,33 @@ from privcore.ui import widgets
 
 def target_k(session: TableSession) -> None:
     bound = widgets.bound(session.key("k"), session.protection.k, lambda k: session.protect(k=k))
-    st.number_input("Target k", 1, 1_000_000, help=GLOSSARY["Target k"], width=150, **bound)
+    st.number_input(
+        tr("Target k"), 1, 1_000_000, help=said(GLOSSARY["Target k"]), width=150, **bound
+    )
 
 
 def headline_figures(session: TableSession) -> None:
     figures = anonymity_text.figures(session.original.audit)
     with st.container(horizontal=True, vertical_alignment="center"):
         elsewhere = ("l", "t", "Unique on all columns")
-        widgets.metrics({name: value for name, value in figures.items() if name not in elsewhere})
+        widgets.metrics(
+            {name: value for name, value in figures.items() if english(name) not in elsewhere}
+        )
         target_k(session)
 
 
 def drivers(session: TableSession) -> None:
     widgets.titled(
-        "Why removing names is not enough",
-        "Each column that an outsider learns singles out more people, with no name needed.",
+        tr("Why removing names is not enough"),
+        tr("Each column that an outsider learns singles out more people, with no name needed."),
     )
     widgets.chart(closer_look.risk_drivers(session), "drivers")
 
 
 def class_sizes(generalized: GeneralizedTable, key: str) -> None:
     widgets.titled(
-        "How large a crowd each row hides in",
-        "A class is a group of rows that look alike on every quasi-identifier.",
+        tr("How large a crowd each row hides in"),
+        tr("A class is a group of rows that look alike on every quasi-identifier."),
     )
     widgets.chart(charts.class_sizes(generalized), f"sizes:{key}")
 
@@ -46,5 +51,5 @@ def warnings(generalized: GeneralizedTable) -> None:
 
 
 def riskiest(generalized: GeneralizedTable) -> None:
-    st.caption("The rows in the smallest classes, as they would be released.")
-    st.dataframe(closer_look.riskiest_rows(generalized), column_config={"_index": "Class size"})
+    st.caption(tr("The rows in the smallest classes, as they would be released."))
+    st.dataframe(closer_look.riskiest_rows(generalized), column_config={"_index": tr("Class size")})

@@ -1,5 +1,6 @@
 """The step in which a user checks and confirms each column's role."""
 
+import unicodedata
 from dataclasses import replace
 from functools import partial
 
@@ -8,31 +9,40 @@ import streamlit as st
 
 from privcore.api.table_session import TableSession
 from privcore.api.types import Role
-from privcore.formatting import counted
+from privcore.language import constant, english, said, sentences, tr, tr_n
 from privcore.present.anonymity_text import ROLE_NAMES
 from privcore.present.glossary import GLOSSARY
 from privcore.present.text import markdown, shorten
 from privcore.ui import visitor, widgets
 
-_ROLES = {name: role for role, name in ROLE_NAMES.items()}
-_LONGEST_IN_TABLE = 80  # Characters of a reason, beyond which the table cuts it off.
-_BY_ROWS = "None: each row is a person"
+_ROLES = {english(name): role for role, name in ROLE_NAMES.items()}
+_LONGEST_IN_TABLE = 80  # Width of a reason, beyond which the table cuts it off.
+_BY_ROWS = constant("None: each row is a person")
 
 
 def confirm_roles(session: TableSession) -> None:
     for place, name in zip(st.columns(len(_ROLES)), _ROLES, strict=True):
-        place.caption(f"**{name}.** {GLOSSARY[name]}")
+        place.caption(tr("**{role}.** {meaning}", role=_role_name(name), meaning=GLOSSARY[name]))
     _edit_roles(session)
     _bring_back(session)
     _choose_person(session)
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         if session.prepared.roles.confirmed:
-            st.markdown(":material/check_circle: You have confirmed these roles.", width="content")
-            widgets.page_link("anonymity", "Next: make a safe release", ":material/arrow_forward:")
+            confirmed = tr("You have confirmed these roles.")
+            st.markdown(f":material/check_circle: {confirmed}", width="content")
+            widgets.page_link(
+                "anonymity", tr("Next: make a safe release"), ":material/arrow_forward:"
+            )
         else:
             confirm = partial(session.confirm_roles, visitor.workspace().gate.identity()[0])
-            st.button("Confirm these roles", type="primary", on_click=confirm)
-            st.caption("Until you do, every verdict holds only if the suggestions are right.")
+            st.button(
+                tr("Confirm these roles"), type="primary", on_click=confirm, key="confirm_roles"
+            )
+            st.caption(tr("Until you do, every verdict holds only if the suggestions are right."))
+
+
+def _role_name(name: str) -> str:
+    return str(said(ROLE_NAMES[_ROLES[name]]))
 
 
 def _edit_roles(session: TableSession) -> None:
@@ -40,17 +50,24 @@ def _edit_roles(session: TableSession) -> None:
     names = sorted(prepared.sample.names, key=lambda name: prepared.suggestions[name].sure)
     unsure = sum(not prepared.suggestions[name].sure for name in names)
     if unsure and not prepared.roles.confirmed:
-        st.markdown(f"Look first at the **{counted(unsure, 'column')} marked ⚠**, at the top.")
+        st.markdown(
+            tr_n(
+                "Look first at the **{count} column marked ⚠**, at the top.",
+                "Look first at the **{count} columns marked ⚠**, at the top.",
+                unsure,
+            )
+        )
     rows = []
     for name in names:
         role, suggested = prepared.roles.by_column[name], prepared.suggestions[name]
-        why = (
-            f"{'' if suggested.sure else '⚠ '}{suggested.reason}"
-            if role is suggested.role
-            else f"Your choice. Suggested: {ROLE_NAMES[suggested.role].lower()}. {suggested.reason}"
-        )
+        if role is suggested.role:
+            why = f"{'' if suggested.sure else '⚠ '}{said(suggested.reason)}"
+        else:
+            instead = said(ROLE_NAMES[suggested.role]).lower()
+            chosen = tr("Your choice. Suggested: {role}.", role=instead)
+            why = str(sentences([chosen, suggested.reason]))
         examples = [shorten(value, 14) for value in prepared.sample[name].values[:4] if value]
-        rows.append((name, ROLE_NAMES[role], why, ", ".join(examples[:3])))
+        rows.append((name, english(ROLE_NAMES[role]), why, ", ".join(examples[:3])))
     key = session.key(f"roles:{session.role_resets}")
     st.data_editor(
         pd.DataFrame(rows, columns=["Column", "Role", "Why", "Examples"]),
@@ -60,12 +77,16 @@ def _edit_roles(session: TableSession) -> None:
         height="content" if len(rows) <= 16 else 600,
         disabled=["Column", "Why", "Examples"],
         column_config={
-            "Column": st.column_config.Column(width=150),
+            "Column": st.column_config.Column(tr("Column"), width=150),
             "Role": st.column_config.SelectboxColumn(
-                "Role (double-click to change)", options=list(_ROLES), required=True, width=190
+                tr("Role (double-click to change)"),
+                options=list(_ROLES),
+                format_func=_role_name,
+                required=True,
+                width=190,
             ),
-            "Why": st.column_config.Column(width=530),
-            "Examples": st.column_config.Column(width=280),
+            "Why": st.column_config.Column(tr("Why"), width=530),
+            "Examples": st.column_config.Column(tr("Examples"), width=280),
         },
     )
 
@@ -94,7 +115,7 @@ def _bring_back(session: TableSession) -> None:
 
     if withheld:
         st.pills(
-            "**Withheld from the release**, for the reasons above. Click a column to keep it.",
+            tr("**Withheld from the release**, for the reasons above. Click a column to keep it."),
             withheld,
             selection_mode="multi",
             format_func=lambda name: markdown(shorten(name)),
@@ -104,11 +125,18 @@ def _bring_back(session: TableSession) -> None:
         if prepared.suggestions[name].is_address:
             st.caption(
                 markdown(
-                    f"{name}: if you keep it, it is coarsened to its county, city or province."
+                    tr(
+                        "{name}: if you keep it, it is coarsened to its county, city or province.",
+                        name=name,
+                    )
                 )
             )
-        elif len(reason := prepared.suggestions[name].reason) > _LONGEST_IN_TABLE:
-            st.caption(markdown(f"{name}: {reason}"))
+        elif _width(reason := said(prepared.suggestions[name].reason)) > _LONGEST_IN_TABLE:
+            st.caption(markdown(tr("{name}: {reason}", name=name, reason=reason)))
+
+
+def _width(text: str) -> int:
+    return len(text) + sum(unicodedata.east_asian_width(char) in "WF" for char in text)
 
 
 def _kept_as(session: TableSession, name: str) -> Role:
@@ -121,21 +149,29 @@ def _choose_person(session: TableSession) -> None:
     candidates = [name for name in dict.fromkeys(candidates) if name not in prepared.roles.quasi]
     if not candidates:
         return
-    repeats = next(iter(prepared.repeats), None)
+    repeats, by_rows = next(iter(prepared.repeats), None), said(_BY_ROWS)
     with (
         st.container(border=True)
         if repeats
-        else st.expander("Can a person have several rows?", type="compact")
+        else st.expander(tr("Can a person have several rows?"), type="compact")
     ):
         if repeats:
             st.markdown(
-                f"**Rows are not people.** {markdown(repeats)} repeats, with "
-                f"{counted(prepared.repeats[repeats], 'value')} in {prepared.rows:,} rows, so a "
-                "class of five rows could be one person five times."
+                tr_n(
+                    "**Rows are not people.** {name} repeats, with {count} value in {rows:,} "
+                    "rows, so a class of five rows could be one person five times.",
+                    "**Rows are not people.** {name} repeats, with {count} values in {rows:,} "
+                    "rows, so a class of five rows could be one person five times.",
+                    prepared.repeats[repeats],
+                    name=markdown(repeats),
+                    rows=prepared.rows,
+                )
             )
         st.selectbox(
-            "Size classes by person, using this column",
+            tr("Size classes by person, using this column"),
             [*candidates, _BY_ROWS],
+            format_func=lambda name: by_rows if name == _BY_ROWS else name,
+            placeholder=tr("Choose an option"),
             width=420,
             **widgets.bound(
                 session.key("person"), person or _BY_ROWS, partial(_use_person, session)
