@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
+from unicodedata import combining, east_asian_width
 
 from privcore.language import Message, current, said, tr
 
@@ -29,11 +30,23 @@ def plain(number: Decimal) -> str:
     return f"{number.normalize() + 0:f}"
 
 
-def aligned(pairs: Iterable[tuple[str, str]]) -> str:
+def display_width(text: str) -> int:
+    """The columns that a terminal gives it: two for a Chinese character, none for an accent."""
+    return sum(1 + (east_asian_width(char) in ("W", "F")) for char in text if not combining(char))
+
+
+def aligned(pairs: Iterable[tuple[str, str]]) -> Message:
     """Names and values in two columns, each pair after a line break."""
-    pairs = list(pairs)
-    width = max((len(name) for name, _ in pairs), default=0)
-    return "".join(f"\n  {name:<{width}}  {value}" for name, value in pairs)
+    kept = list(pairs)
+
+    def lines() -> str:
+        shown = [(said(name), said(value)) for name, value in kept]
+        width = max((display_width(name) for name, _ in shown), default=0)
+        return "".join(
+            f"\n  {name}{' ' * (width - display_width(name))}  {value}" for name, value in shown
+        )
+
+    return Message(lines)
 
 
 def split_items(text: str) -> list[str]:

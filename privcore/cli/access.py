@@ -10,36 +10,37 @@ from privcore.api.workspace_session import WorkspaceSession
 from privcore.cli import options
 from privcore.cli.output import Commands, say, say_json, say_pairs, show
 from privcore.errors import BadInput
+from privcore.language import said, tr
 from privcore.present import audit_log
 
 
 def register(commands: Commands) -> None:
-    user = commands.add_parser("user", help="manage accounts; with any, the pages need sign-in")
+    user = commands.add_parser("user", help=tr("manage accounts; with any, the pages need sign-in"))
     actions = user.add_subparsers(required=True, metavar="ACTION")
-    actions.add_parser("list", help="show the accounts").set_defaults(run=_list)
+    actions.add_parser("list", help=tr("show the accounts")).set_defaults(run=_list)
     named = options.add_named_actions(
         actions,
-        ("add", _add, "make an account"),
-        ("change", _change, "change a role or a password"),
-        ("remove", _remove, "remove an account"),
-        ("grant", _grant, "let an analyst ask a dataset"),
-        ("revoke", _revoke, "take that back"),
+        ("add", _add, tr("make an account")),
+        ("change", _change, tr("change a role or a password")),
+        ("remove", _remove, tr("remove an account")),
+        ("grant", _grant, tr("let an analyst ask a dataset")),
+        ("revoke", _revoke, tr("take that back")),
     )
     for action in ("add", "change"):
         named[action].add_argument("--role", choices=ACCOUNT_ROLES, required=action == "add")
         named[action].add_argument(
-            "--password-stdin", action="store_true", help="instead of asking"
+            "--password-stdin", action="store_true", help=tr("instead of asking")
         )
     for action in ("grant", "revoke"):
         named[action].add_argument("dataset", metavar="DATASET")
-    named["grant"].add_argument("--share", metavar="EPSILON", help="their part of its budget")
+    named["grant"].add_argument("--share", metavar="EPSILON", help=tr("their part of its budget"))
 
-    log = commands.add_parser("log", help="print or verify the audit log")
+    log = commands.add_parser("log", help=tr("print or verify the audit log"))
     log.add_argument(
-        "action", nargs="?", choices=("verify", "head"), help="head: a line to keep elsewhere"
+        "action", nargs="?", choices=("verify", "head"), help=tr("head: a line to keep elsewhere")
     )
-    log.add_argument("--head", metavar="HEAD", help="verify against a head saved earlier")
-    log.add_argument("--json", action="store_true", help="print for programs")
+    log.add_argument("--head", metavar="HEAD", help=tr("verify against a head saved earlier"))
+    log.add_argument("--json", action="store_true", help=tr("print for programs"))
     log.set_defaults(run=_log)
 
 
@@ -47,9 +48,9 @@ def _password(args: argparse.Namespace) -> str:
     if args.password_stdin:
         return str(sys.stdin.readline().rstrip("\r\n"))
     if not sys.stdin.isatty():
-        raise BadInput("There is no terminal to ask for a password. Use --password-stdin.")
-    if (password := getpass.getpass("Password: ")) != getpass.getpass("Again: "):
-        raise BadInput("The two passwords differ. Try again.")
+        raise BadInput(tr("There is no terminal to ask for a password. Use --password-stdin."))
+    if (password := getpass.getpass(tr("Password: "))) != getpass.getpass(tr("Again: ")):
+        raise BadInput(tr("The two passwords differ. Try again."))
     return password
 
 
@@ -62,7 +63,13 @@ def _list(_: argparse.Namespace) -> None:
 
 def _add(args: argparse.Namespace) -> None:
     WorkspaceSession.of_command().oversight.add_account(args.name, args.role, _password(args))
-    say(f"Added {args.name} as {args.role}. Every page now asks for sign-in.")
+    say(
+        tr(
+            "Added {name} as {role}. Every page now asks for sign-in.",
+            name=args.name,
+            role=args.role,
+        )
+    )
 
 
 def _change(args: argparse.Namespace) -> None:
@@ -70,23 +77,26 @@ def _change(args: argparse.Namespace) -> None:
     WorkspaceSession.of_command().oversight.change_account(
         args.name, role=args.role, password=password
     )
-    say(f"Changed {args.name}.")
+    say(tr("Changed {name}.", name=args.name))
 
 
 def _remove(args: argparse.Namespace) -> None:
     workspace = WorkspaceSession.of_command()
     workspace.oversight.remove_account(args.name)
-    say(f"Removed {args.name}.{'' if workspace.gate.has_accounts() else ' Sign-in is now off.'}")
+    if workspace.gate.has_accounts():
+        say(tr("Removed {name}.", name=args.name))
+    else:
+        say(tr("Removed {name}. Sign-in is now off.", name=args.name))
 
 
 def _grant(args: argparse.Namespace) -> None:
     WorkspaceSession.of_command().grant(args.dataset, args.name, args.share)
-    say(f"{args.name} may now ask {args.dataset}.")
+    say(tr("{name} may now ask {dataset}.", name=args.name, dataset=args.dataset))
 
 
 def _revoke(args: argparse.Namespace) -> None:
     WorkspaceSession.of_command().oversight.revoke(args.dataset, args.name)
-    say(f"{args.name} may no longer ask {args.dataset}.")
+    say(tr("{name} may no longer ask {dataset}.", name=args.name, dataset=args.dataset))
 
 
 def _log(args: argparse.Namespace) -> int:
@@ -95,7 +105,7 @@ def _log(args: argparse.Namespace) -> int:
         if args.json:
             say_json([asdict(entry) for entry in entries])
         for row in () if args.json else audit_log.log_table(entries).to_numpy():
-            say("  ".join(" ".join(str(cell).split()) for cell in row[:-1] if cell))
+            say("  ".join(" ".join(str(said(cell)).split()) for cell in row[:-1] if cell))
         return 0
     checked = WorkspaceSession.of_command().verify_log(args.head)
     if args.action == "head" and checked.head and not args.json:

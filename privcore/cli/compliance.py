@@ -5,27 +5,28 @@ import argparse
 from privcore.api.compliance import check_table
 from privcore.api.policies import analyze_policy
 from privcore.cli import options
-from privcore.cli.output import Commands, show, tell_each
+from privcore.cli.output import Commands, show, tell_notes
 from privcore.cli.policies import tell_judge_missing
+from privcore.language import said, tr
 
 
 def register(commands: Commands) -> None:
-    check = commands.add_parser("check", help="hold a table against a privacy policy")
+    check = commands.add_parser("check", help=tr("hold a table against a privacy policy"))
     options.add_table(check)
     check.add_argument("--policy", required=True, metavar="FILE")
-    check.add_argument("--policy-encoding", metavar="NAME", help="detected unless given")
+    check.add_argument("--policy-encoding", metavar="NAME", help=tr("detected unless given"))
     check.add_argument(
-        "--recipient", required=True, metavar="TERM", help="as advertiser, or public"
+        "--recipient", required=True, metavar="TERM", help=tr("as advertiser, or public")
     )
     check.add_argument(
-        "--identifier", action="append", metavar="A,B", help="columns that will be dropped"
+        "--identifier", action="append", metavar="A,B", help=tr("columns that will be dropped")
     )
     check.add_argument(
-        "--map", action="append", metavar="COLUMN=TERM", help="say what a column holds"
+        "--map", action="append", metavar="COLUMN=TERM", help=tr("say what a column holds")
     )
-    check.add_argument("--rules-only", action="store_true", help="leave the judge out")
-    check.add_argument("--strict", action="store_true", help="exit with 1 on a conflict")
-    check.add_argument("--json", action="store_true", help="print for programs")
+    check.add_argument("--rules-only", action="store_true", help=tr("leave the judge out"))
+    check.add_argument("--strict", action="store_true", help=tr("exit with 1 on a conflict"))
+    check.add_argument("--json", action="store_true", help=tr("print for programs"))
     check.set_defaults(run=_check)
 
 
@@ -34,9 +35,9 @@ def _check(args: argparse.Namespace) -> int:
     policy = analyze_policy(
         options.TypedPath(args.policy), encoding=args.policy_encoding, rules_only=args.rules_only
     )
-    notes = (note.replace("--encoding", "--policy-encoding") for note in policy.notes)
+    notes = (said(note).replace("--encoding", "--policy-encoding") for note in policy.notes)
     tell_judge_missing(args)
-    tell_each(f"Note on {args.policy}", notes)
+    tell_notes(notes, args.policy)
     check = check_table(
         table,
         policy,

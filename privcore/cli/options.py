@@ -10,9 +10,10 @@ from privcore.api.sources import Columns, Source, open_file
 from privcore.api.tables import read_table
 from privcore.api.types import SEPARATORS, ReadOptions, Table
 from privcore.api.workspace_session import WorkspaceSession
-from privcore.cli.output import Commands, ProgressLines, tell, tell_each
+from privcore.cli.output import Commands, ProgressLines, tell, tell_notes
 from privcore.errors import BadInput
 from privcore.formatting import split_items
+from privcore.language import tr
 
 
 @dataclass(frozen=True)
@@ -39,14 +40,16 @@ def add_named_actions(
 
 def add_table(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "table", metavar="TABLE", help="a CSV, TSV, xlsx, xls, Parquet, SPSS or Stata file"
+        "table", metavar="TABLE", help=tr("a CSV, TSV, xlsx, xls, Parquet, SPSS or Stata file")
     )
-    group = parser.add_argument_group("reading (detected unless given)")
+    group = parser.add_argument_group(tr("reading (detected unless given)"))
     group.add_argument("--sheet", metavar="NAME")
     group.add_argument("--encoding", metavar="NAME")
-    group.add_argument("--separator", metavar="CHAR", type=_separator, help='or a name, as "tab"')
-    group.add_argument("--header-row", type=int, metavar="N", help="from 1; 0 for no header")
-    group.add_argument("--decimal", choices=(".", ","), metavar="MARK", help='"." or ","')
+    group.add_argument(
+        "--separator", metavar="CHAR", type=_separator, help=tr('or a name, as "tab"')
+    )
+    group.add_argument("--header-row", type=int, metavar="N", help=tr("from 1; 0 for no header"))
+    group.add_argument("--decimal", choices=(".", ","), metavar="MARK", help=tr('"." or ","'))
     group.add_argument("--date-order", choices=("day-first", "month-first"))
 
 
@@ -60,14 +63,17 @@ def _read_options(args: argparse.Namespace) -> ReadOptions:
 
 def read(args: argparse.Namespace) -> Table:
     table = read_table(args.table, **asdict(_read_options(args)))
-    tell_each("Note", table.notes)
+    tell_notes(table.notes)
     return table
 
 
 def read_or_stream(args: argparse.Namespace) -> tuple[Source, Table]:
     """The table or the streamed file, and its first rows."""
     opened = open_file(
-        args.table, _read_options(args), ProgressLines("Streaming"), stream=args.stream
+        args.table,
+        _read_options(args),
+        ProgressLines(lambda done: tr("Streaming: {done}%", done=done)),
+        stream=args.stream,
     )
     return opened, opened if isinstance(opened, Table) else opened.sample
 
@@ -76,32 +82,32 @@ def recording(action: str, args: argparse.Namespace) -> AbstractContextManager[N
     """Log work on a table. Where no workspace can be made, as in some CI jobs, only say so."""
     workspace = WorkspaceSession.of_command()
     if reason := workspace.cannot_be_made():
-        tell(f"Warning: this is not logged. {reason}")
+        tell(tr("Warning: this is not logged. {reason}", reason=reason))
         return nullcontext()
     names = (Path(path).name for path in (args.table, vars(args).get("out")) if path)
     return workspace.gate.recording(action, " → ".join(names))
 
 
 def add_roles(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("column roles (suggested unless given)")
+    group = parser.add_argument_group(tr("column roles (suggested unless given)"))
     for flag, meaning in (
-        ("--quasi", "what outsiders could know; unnamed columns then become ordinary"),
-        ("--sensitive", "what must not be learned about a person"),
-        ("--identifier", "columns to drop"),
-        ("--keep", "withheld columns to release all the same"),
+        ("--quasi", tr("what outsiders could know; unnamed columns then become ordinary")),
+        ("--sensitive", tr("what must not be learned about a person")),
+        ("--identifier", tr("columns to drop")),
+        ("--keep", tr("withheld columns to release all the same")),
     ):
         group.add_argument(flag, action="append", metavar="A,B", help=meaning)
-    group.add_argument("--person", metavar="COLUMN", help="size classes by people, not rows")
-    group.add_argument("--by-rows", action="store_true", help="even where rows repeat people")
+    group.add_argument("--person", metavar="COLUMN", help=tr("size classes by people, not rows"))
+    group.add_argument("--by-rows", action="store_true", help=tr("even where rows repeat people"))
     group.add_argument(
-        "--confirm-roles", action="store_true", help="you have checked the suggested roles"
+        "--confirm-roles", action="store_true", help=tr("you have checked the suggested roles")
     )
-    group.add_argument("--hierarchies", metavar="FOLDER", help="files in ARX's format")
+    group.add_argument("--hierarchies", metavar="FOLDER", help=tr("files in ARX's format"))
     group.add_argument(
         "--generalize",
         action="append",
         metavar="COLUMN=LEVEL",
-        help="band:20, prefix:2, round:1, date:year, level:3 or *",
+        help=tr("band:20, prefix:2, round:1, date:year, level:3 or *"),
     )
 
 
@@ -134,6 +140,6 @@ def assignments(texts: Iterable[str] | None, example: str, names: Iterable[str])
         known = [name for name in names if text.startswith(f"{name}=")]
         name = max(known, key=len, default=text.partition("=")[0])
         if not name or not (value := text[len(name) + 1 :].strip()):
-            raise BadInput(f'"{text}" should look like {example}.')
+            raise BadInput(tr('"{text}" should look like {example}.', text=text, example=example))
         pairs[name] = value
     return pairs

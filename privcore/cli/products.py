@@ -14,31 +14,34 @@ from privcore.api.workspace_session import WorkspaceSession
 from privcore.cli import options
 from privcore.cli.output import Commands, show, tell
 from privcore.errors import BadInput
+from privcore.language import tr
 
 
 def register(commands: Commands) -> None:
     named = options.add_named_actions(
         commands,
-        ("bulletin", _bulletin, "pay once for a set of tables that add up"),
-        ("synthesize", _synthesize, "pay once for any number of synthetic rows"),
+        ("bulletin", _bulletin, tr("pay once for a set of tables that add up")),
+        ("synthesize", _synthesize, tr("pay once for any number of synthetic rows")),
     )
     bulletin, synthesize = named.values()
     bulletin.add_argument(
         "--table",
         action="append",
         metavar="A,B",
-        help='once for each table; "quote" a name with a comma',
+        help=tr('once for each table; "quote" a name with a comma'),
     )
-    synthesize.add_argument("--target", metavar="COLUMN", help="a column that it must predict")
-    synthesize.add_argument("--rows", type=int, metavar="N", help="default: about the real number")
-    for parser, formats in ((bulletin, ".xlsx"), (synthesize, ".csv, .xlsx or .parquet")):
+    synthesize.add_argument("--target", metavar="COLUMN", help=tr("a column that it must predict"))
+    synthesize.add_argument(
+        "--rows", type=int, metavar="N", help=tr("default: about the real number")
+    )
+    for parser, formats in ((bulletin, ".xlsx"), (synthesize, tr(".csv, .xlsx or .parquet"))):
         source = parser.add_mutually_exclusive_group(required=True)
-        source.add_argument("--epsilon", help="what it costs")
+        source.add_argument("--epsilon", help=tr("what it costs"))
         source.add_argument(
-            "--from", dest="from_id", type=int, metavar="ID", help="a stored one, free"
+            "--from", dest="from_id", type=int, metavar="ID", help=tr("a stored one, free")
         )
         parser.add_argument("--out", required=True, metavar="FILE", help=formats)
-        parser.add_argument("--json", action="store_true", help="print for programs")
+        parser.add_argument("--json", action="store_true", help=tr("print for programs"))
 
 
 def _bulletin(args: argparse.Namespace) -> None:
@@ -60,7 +63,10 @@ def _synthesize(args: argparse.Namespace) -> None:
     _deliver(table, args)
     if "synth" not in Path(args.out).name.casefold():
         tell(
-            f"Note: before you pass it on, give it a name that says so, such as {table.file_name}."
+            tr(
+                "Note: before you pass it on, give it a name that says so, such as {name}.",
+                name=table.file_name,
+            )
         )
 
 
@@ -69,7 +75,11 @@ def _deliver(product: Bulletin | SyntheticTable, args: argparse.Namespace) -> No
         product.save(args.out)
     except BadInput as error:
         raise BadInput(
-            f"{error} It is paid for and stored: --from {product.id} gets it free."
+            tr(
+                "{reason} It is paid for and stored: --from {id} gets it free.",
+                reason=error.message,
+                id=product.id,
+            )
         ) from None
-    tell(f"Wrote {args.out}.")
+    tell(tr("Wrote {path}.", path=args.out))
     show(product, args)

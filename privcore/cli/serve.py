@@ -12,6 +12,7 @@ import webbrowser
 
 from privcore.api.serving import prepare_server
 from privcore.errors import BadInput
+from privcore.language import Language, tr
 from privcore.resources import APP_FOLDER
 
 _LOOPBACK = "127.0.0.1"
@@ -19,12 +20,18 @@ _PORTS = range(8501, 8601)
 
 
 def register(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--port", type=int, metavar="N", help="default: the first free from 8501")
-    parser.add_argument("--headless", action="store_true", help="do not open a browser")
-    parser.add_argument("--address", "--host", default=_LOOPBACK, help="needs accounts or --demo")
-    parser.add_argument("--public-name", metavar="NAME", help="the host name that a proxy serves")
     parser.add_argument(
-        "--demo", action="store_true", help="a throwaway workspace for each visitor"
+        "--port", type=int, metavar="N", help=tr("default: the first free from 8501")
+    )
+    parser.add_argument("--headless", action="store_true", help=tr("do not open a browser"))
+    parser.add_argument(
+        "--address", "--host", default=_LOOPBACK, help=tr("needs accounts or --demo")
+    )
+    parser.add_argument(
+        "--public-name", metavar="NAME", help=tr("the host name that a proxy serves")
+    )
+    parser.add_argument(
+        "--demo", action="store_true", help=tr("a throwaway workspace for each visitor")
     )
     parser.set_defaults(run=_serve)
 
@@ -43,20 +50,22 @@ def _serve(args: argparse.Namespace) -> int:
     ]
     if args.headless and os.name == "posix":
         os.execv(sys.executable, command)  # So that a signal to this process stops the server.
-    return _run(command, None if args.headless else port)
+    return _run(command, None if args.headless else port, vars(args).get("lang"))
 
 
-def _run(command: list[str], browser_port: int | None) -> int:
+def _run(command: list[str], browser_port: int | None, language: Language | None) -> int:
     with subprocess.Popen(command) as server:
         signal.signal(signal.SIGTERM, lambda *_: server.terminate())
         if browser_port:
-            threading.Thread(target=_open_browser, args=(browser_port,), daemon=True).start()
+            threading.Thread(
+                target=_open_browser, args=(browser_port, language), daemon=True
+            ).start()
         return server.wait()
 
 
 def _free_port(address: str, wanted: int | None) -> int:
     if wanted is not None and not 0 < wanted < 65536:
-        raise BadInput("The port must be between 1 and 65535.")
+        raise BadInput(tr("The port must be between 1 and 65535."))
     for port in _PORTS if wanted is None else [wanted]:
         try:
             family = socket.AF_INET6 if ":" in address else socket.AF_INET
@@ -64,13 +73,20 @@ def _free_port(address: str, wanted: int | None) -> int:
         except OSError:
             continue
         return port
-    raise BadInput(f"Cannot listen on {address}, port {port}. Choose another address or port.")
+    raise BadInput(
+        tr(
+            "Cannot listen on {address}, port {port}. Choose another address or port.",
+            address=address,
+            port=port,
+        )
+    )
 
 
-def _open_browser(port: int) -> None:
+def _open_browser(port: int, language: Language | None) -> None:
+    query = f"/?lang={language}" if language else ""
     for _ in range(300):
         with socket.socket() as probe:
             if probe.connect_ex((_LOOPBACK, port)) == 0:
-                webbrowser.open(f"http://{_LOOPBACK}:{port}")
+                webbrowser.open(f"http://{_LOOPBACK}:{port}{query}")
                 return
         time.sleep(0.1)
