@@ -13,6 +13,7 @@ from privcore.anonymity.risk.audit import RiskMeasures
 from privcore.anonymity.risk.classes import Classes
 from privcore.anonymity.risk.grouping import Groups, combine
 from privcore.anonymity.risk.protection import Protection
+from privcore.language import tr
 from privcore.tables.table import Column, Ints, Mask, Table
 
 
@@ -97,7 +98,10 @@ class GeneralizedTable:
         unique = self.prepared.unique_rows(self.classes, self.kept)
         audit = self.prepared.audit(self.classes, self.protection.k, self.kept)
         exact = [
-            f"{name} is not coarsened to a place, and a street address names a household"
+            tr(
+                "{name} is not coarsened to a place, and a street address names a household",
+                name=name,
+            )
             for name in self.exact_addresses
         ]
         return replace(

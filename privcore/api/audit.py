@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from privcore.anonymity.generalized import GeneralizedTable
+from privcore.anonymity.hierarchies.levels import level_title
 from privcore.anonymity.risk.audit import RiskMeasures
 from privcore.anonymity.risk.population import PopulationUniques, estimate_uniques
 from privcore.compliance.grading import Grade
 from privcore.formatting import aligned
+from privcore.language import said
 from privcore.present import anonymity_text as words
 from privcore.present import grade_text
 from privcore.present.verdict import Verdict
@@ -41,9 +43,9 @@ class Audit(RiskMeasures):
             **{name: getattr(self, name) for name in figures.split()},
             "sensitive": {name: {"l": c.l, "t": c.t} for name, c in self.sensitive.items()},
             "roles": {name: str(role) for name, role in self.roles.items()},
-            "withheld": dict(self.withheld),
+            "withheld": {name: said(reason) for name, reason in self.withheld.items()},
             "pseudonyms": list(self.pseudonyms),
-            "warnings": list(self.warnings),
+            "warnings": list(map(said, self.warnings)),
             **({"population_uniques": dict(vars(estimate))} if estimate else {}),
             **({"grade": self.grade.to_dict()} if self.grade else {}),
         }
@@ -58,9 +60,9 @@ class Audit(RiskMeasures):
             aligned(words.figures(self).items()),
             aligned(words.treatments(self, self.level_names)),
             *([f"\n{words.population_summary(estimate)}"] if estimate else []),
-            "".join(f"\n- {risk}" for risk in words.remaining_risks(self)),
+            "".join(f"\n- {said(risk)}" for risk in words.remaining_risks(self)),
         )
-        return "\n".join(parts)
+        return "\n".join(map(said, parts))
 
 
 def audit_of(
@@ -77,7 +79,7 @@ def audit_of(
         notes=prepared.sample.notes,
         population_uniques=None if population is None else estimate_uniques(sizes, population),
         level_names={
-            name: prepared.hierarchy(name).levels[level].name
+            name: level_title(prepared.hierarchy(name).levels[level])
             for name, level in (generalized.column_levels or {}).items()
             if level
         },

@@ -10,6 +10,7 @@ from privcore.anonymity.generalized import GeneralizedTable
 from privcore.anonymity.risk import attacks
 from privcore.anonymity.risk.population import estimate_uniques
 from privcore.api.table_session import TableSession
+from privcore.language import tr
 from privcore.present import anonymity_charts as charts
 from privcore.present import anonymity_text as words
 from privcore.present.verdict import Verdict
@@ -32,7 +33,8 @@ def riskiest_rows(generalized: GeneralizedTable) -> pd.DataFrame:
 def uniform_classes(generalized: GeneralizedTable) -> pd.DataFrame:
     classes = attacks.uniform_classes(generalized)
     index = pd.MultiIndex.from_tuples(
-        [(c.size, f"{c.column}: {c.value}") for c in classes], names=["Class size", "Gives away"]
+        [(c.size, f"{c.column}: {c.value}") for c in classes],
+        names=[tr("Class size"), tr("Gives away")],
     )
     return pd.DataFrame([c.labels for c in classes], index=index)
 

@@ -7,21 +7,24 @@ from privcore.anonymity.prediction import scores
 from privcore.anonymity.release import utility
 from privcore.anonymity.release.associations import changed_associations
 from privcore.api.table_session import TableSession
+from privcore.language import said
 from privcore.present import anonymity_charts as charts
 from privcore.present import evidence_text
 
 
 def summary(session: TableSession) -> list[str]:
     generalized = session.generalized
-    return session.remember(
+    lines = session.remember(
         "evidence",
         generalized,
         lambda: evidence_text.summary(generalized, scores.utility(generalized)),
     )
+    return list(map(said, lines))
 
 
 def columns(session: TableSession) -> pd.DataFrame:
-    return pd.DataFrame(evidence_text.columns(session.generalized), columns=evidence_text.COLUMNS)
+    rows = [tuple(map(said, row)) for row in evidence_text.columns(session.generalized)]
+    return pd.DataFrame(rows, columns=list(map(said, evidence_text.COLUMNS)))
 
 
 def distribution(session: TableSession, name: str, *, released: bool) -> go.Figure:

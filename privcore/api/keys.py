@@ -5,7 +5,8 @@ from pathlib import Path
 
 from privcore.api.sources import FilePath
 from privcore.errors import BadInput
-from privcore.files.disk import load_bytes
+from privcore.files.disk import load_bytes, system_reason
+from privcore.language import tr
 from privcore.tables.pseudonyms import Key
 
 
@@ -19,8 +20,16 @@ def save_new_key(path: FilePath, key: Key) -> str:
         with open(path, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
             file.write(key.to_bytes())
     except OSError as error:
-        raise BadInput(f'Cannot write "{path}": {error.strerror}. Choose another path.') from None
-    return (
-        f"Made a new key in {Path(path).name}. Keep it safe and apart from the release: later "
-        "releases need it for the same codes, and whoever has it can tell whose code is whose."
+        raise BadInput(
+            tr(
+                'Cannot write "{path}": {reason}. Choose another path.',
+                path=path,
+                reason=system_reason(error),
+            )
+        ) from None
+    return tr(
+        "Made a new key in {file}. Keep it safe and apart from the release: later "
+        "releases need it for the same codes, and whoever has it can tell whose code "
+        "is whose.",
+        file=Path(path).name,
     )

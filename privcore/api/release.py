@@ -18,6 +18,7 @@ from privcore.api.sources import FilePath, with_unique_rows
 from privcore.compliance.grading import Grade, Sharing, grade
 from privcore.errors import BadInput
 from privcore.files.disk import save
+from privcore.language import said, tr
 from privcore.present import evidence_text
 from privcore.present.anonymity_text import release_verdict, search_summary
 from privcore.present.reports import Filing
@@ -93,7 +94,7 @@ class Release:
         prepared = self._generalized.prepared
         if isinstance(prepared, CountedTable):
             if not hasattr(prepared.engine, "rewritten"):
-                raise BadInput("The release is too large to load. Save it to a file instead.")
+                raise BadInput(tr("The release is too large to load. Save it to a file instead."))
             return prepared.engine.rewritten(prepared.rewrite(self._generalized))
         written = read_written(self._files.exported("parquet").data, "parquet")
         return Table(tuple(written)).to_pandas()
@@ -117,4 +118,4 @@ class Release:
     def __str__(self) -> str:
         summary = search_summary(self._generalized, by_recipe=self._by_recipe)
         evidence = evidence_text.summary(self._generalized, self.utility)
-        return "\n".join([f"{self.audit}\n", summary, *evidence])
+        return "\n".join(map(said, [f"{self.audit}\n", summary, *evidence]))

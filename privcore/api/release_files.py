@@ -11,6 +11,7 @@ from privcore.anonymity.release.export import Export, Proof, check_exportable, e
 from privcore.api.sources import FilePath
 from privcore.errors import BadInput
 from privcore.files.disk import save
+from privcore.language import tr
 from privcore.present.reports import Filing, PolicyCheck, release_report
 from privcore.tables.writing import Format, format_of
 
@@ -43,9 +44,9 @@ class ReleaseFiles:
         """The engine recounts what it writes, and finds it exactly as generalized."""
         file_format = format_of(out.name)
         if not isinstance(prepared.engine, LargeFile):
-            raise BadInput("A Spark release is written by Spark: call to_frame().write.")
+            raise BadInput(tr("A Spark release is written by Spark: call to_frame().write."))
         if out.resolve() == prepared.engine.path:
-            raise BadInput("That would overwrite the table. Choose another name.")
+            raise BadInput(tr("That would overwrite the table. Choose another name."))
         self.check(file_format)
         digest, unique = prepared.engine.write(prepared.rewrite(self.generalized), out)
         audit = replace(self.generalized.audit, unique_rows_all_columns=unique)
@@ -56,7 +57,7 @@ class ReleaseFiles:
     ) -> str:
         """On the file that was saved last, or else on the release in this format."""
         if not self.saved and isinstance(self.generalized.prepared, CountedTable):
-            raise BadInput("The report describes a saved file. Save the release first.")
+            raise BadInput(tr("The report describes a saved file. Save the release first."))
         proof = self.saved[1] if self.saved else self.exported(file_format)
         return release_report(self.generalized, proof, name, check, filing)
 
@@ -68,7 +69,14 @@ def check_outputs(inputs: Iterable[FilePath], table: str, *others: str | None) -
     for path in filter(None, (table, *others)):
         place = Path(path).resolve()
         if place in taken:
-            raise BadInput(f'Writing "{path}" would overwrite another file of this run. Rename it.')
+            raise BadInput(
+                tr(
+                    'Writing "{path}" would overwrite another file of this run. Rename it.',
+                    path=path,
+                )
+            )
         if place.is_dir() or not place.parent.is_dir():
-            raise BadInput(f'Cannot write "{path}". Name a file in a folder that exists.')
+            raise BadInput(
+                tr('Cannot write "{path}". Name a file in a folder that exists.', path=path)
+            )
         taken.add(place)

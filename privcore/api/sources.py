@@ -20,6 +20,7 @@ from privcore.anonymity.prepared import PreparedTable
 from privcore.anonymity.search.lattice import Progress
 from privcore.errors import BadInput
 from privcore.files.disk import load_bytes
+from privcore.language import tr
 from privcore.tables.people import counted_by_people
 from privcore.tables.pseudonyms import Key
 from privcore.tables.read.reading import ReadOptions, file_format, from_frame, read_bytes
@@ -161,7 +162,12 @@ def prepare(
     for typed, spec in columns.get("generalize", {}).items():
         name = sample.resolve(typed)
         if name not in roles.quasi:
-            raise BadInput(f'"{name}" is not a quasi-identifier. Mark it as one to generalize it.')
+            raise BadInput(
+                tr(
+                    '"{name}" is not a quasi-identifier. Mark it as one to generalize it.',
+                    name=name,
+                )
+            )
         start = None if isinstance(opened, Table) else Start(opened, name)
         column = start.values if start else sample[name]
         counted = column if start else counted_by_people(sample, name, roles.person)

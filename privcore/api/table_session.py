@@ -22,6 +22,7 @@ from privcore.api.sources import prepared_from, suggest_roles
 from privcore.api.tables import SEARCHES, Method
 from privcore.compliance.grading import Grade, Sharing, grade
 from privcore.errors import BadInput
+from privcore.language import english, tr
 from privcore.present import anonymity_text
 from privcore.present.reports import Filing
 from privcore.present.verdict import Verdict
@@ -284,7 +285,7 @@ class TableSession:
         self.adopt(recipe.apply(prepared), by_recipe=True)
         self.key_is_new &= key_file is None
         self.role_resets += 1
-        self.confirmed_by = "the recipe's author"
+        self.confirmed_by = tr("the recipe's author")
         self.method, goal = "local" if recipe.local else "global", recipe.goal(prepared.roles.quasi)
         self.goal = goal if recipe.local else replace(goal, pins={})
 
@@ -303,4 +304,5 @@ class TableSession:
     def log_detail(self, file_name: str) -> str:
         result = "met" if self.is_safe else "MISSED"
         unconfirmed = "" if self.prepared.roles.confirmed else ", roles not confirmed"
-        return f"{self.name} → {file_name}, {self.protection} {result}{unconfirmed}"
+        rules = english(self.protection.described)
+        return f"{self.name} → {file_name}, {rules} {result}{unconfirmed}"

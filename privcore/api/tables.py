@@ -31,6 +31,7 @@ from privcore.api.sources import (
 from privcore.compliance.grading import Motive, Sharing, Strength, Way, grade
 from privcore.errors import BadInput
 from privcore.files.disk import load_bytes
+from privcore.language import tr
 from privcore.present.anonymity_text import table_verdict
 from privcore.tables.pseudonyms import Key
 from privcore.tables.read.reading import ReadOptions, read_bytes
@@ -111,7 +112,7 @@ def _sharing(
     if way is not None:
         return Sharing(way, controls, motive, security, population, acquaintances)
     if controls or motive or security or acquaintances is not None:
-        raise BadInput("To describe a recipient, also say how the data will be shared.")
+        raise BadInput(tr("To describe a recipient, also say how the data will be shared."))
     return None
 
 
@@ -158,15 +159,15 @@ def anonymize(
     """
     shared = _sharing(sharing, controls, motive, security, population, acquaintances)
     if k is None and shared is None:
-        raise BadInput("Give k, or say how the data will be shared.")
+        raise BadInput(tr("Give k, or say how the data will be shared."))
     protection = Protection(
         k=DEFAULT_K if k is None else k, suppress=suppress, l=l, diversity=diversity, c=c, t=t
     )
     if method not in SEARCHES:
-        raise BadInput('Choose the method "global" or "local".')
+        raise BadInput(tr('Choose the method "global" or "local".'))
     pseudonym = as_names(pseudonym)
     if bool(pseudonym) != (key is not None):
-        raise BadInput("Pseudonyms need both a column and a key file. Name both, or neither.")
+        raise BadInput(tr("Pseudonyms need both a column and a key file. Name both, or neither."))
     new = None if key is None or Path(key).exists() else Key.new()
     secret = None if key is None else new or load_key(key)
     prepared, pins = prepare(table, columns, predict=predict, pseudonym=pseudonym, key=secret)

@@ -11,6 +11,7 @@ import numpy as np
 from privcore.anonymity.generalized import GeneralizedTable
 from privcore.errors import BadInput
 from privcore.formatting import listed
+from privcore.language import tr
 from privcore.tables.roles.assignment import kept_identifiers
 from privcore.tables.words.lexicon import Role
 
@@ -44,15 +45,21 @@ class Sharing:
 
     def __post_init__(self) -> None:
         if self.way not in WAYS:
-            raise BadInput(f"Choose a way of sharing from {listed(WAYS)}.")
+            raise BadInput(tr("Choose a way of sharing from {choices}.", choices=listed(WAYS)))
         for name, choices in FACTORS.items():
             if getattr(self, name) not in (None, *choices):
-                raise BadInput(f"Choose the {name} from {listed(choices)}.")
+                raise BadInput(
+                    tr("Choose the {name} from {choices}.", name=name, choices=listed(choices))
+                )
         if self.acquaintances is not None:
             if self.population is None:
-                raise BadInput("Acquaintances count only with the population's size. Give both.")
+                raise BadInput(
+                    tr("Acquaintances count only with the population's size. Give both.")
+                )
             if not 0 <= self.acquaintances <= _MOST_ACQUAINTANCES:
-                raise BadInput(f"Give 0 to {_MOST_ACQUAINTANCES:,} acquaintances, such as 150.")
+                raise BadInput(
+                    tr("Give 0 to {most:,} acquaintances, such as 150.", most=_MOST_ACQUAINTANCES)
+                )
 
     @property
     def threshold(self) -> Fraction:
@@ -72,7 +79,12 @@ class Sharing:
         }
         if self.acquaintances is not None and self.population is not None:
             if self.population < people:
-                raise BadInput(f"The population must be at least the table's {people:,} people.")
+                raise BadInput(
+                    tr(
+                        "The population must be at least the table's {people:,} people.",
+                        people=people,
+                    )
+                )
             found["acquaintance"] = (
                 1 - (1 - Fraction(people, self.population)) ** self.acquaintances
             )

@@ -13,6 +13,7 @@ import pyarrow as pa
 
 from privcore.anonymity.backends.engine import TooManyCombinations
 from privcore.errors import BadInput
+from privcore.language import tr
 from privcore.tables.table import Column
 
 _SETTINGS: dict[str, Any] = {
@@ -99,13 +100,16 @@ def open_database(beside: Path | None = None) -> Iterator[Database]:
             raise database.failure from None
         if isinstance(error, duckdb.OutOfMemoryException):
             raise TooManyCombinations(
-                "The values of the checked columns do not fit in memory. Start from a coarser "
-                "level, as with --generalize birthday=date:year, or check fewer columns at once."
+                tr(
+                    "The values of the checked columns do not fit in memory. Start from a "
+                    "coarser level, as with --generalize birthday=date:year, or check fewer "
+                    "columns at once."
+                )
             ) from None
         if isinstance(error, duckdb.InterruptException):
             raise KeyboardInterrupt from None
         raise BadInput(
-            "A file could not be read or written. Check the paths and the free space."
+            tr("A file could not be read or written. Check the paths and the free space.")
         ) from None
 
 

@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from privcore.anonymity.backends.survey import Survey
 from privcore.errors import BadInput
+from privcore.language import tr
 from privcore.tables.table import Table
 
 MAX_COMBINATIONS = 3_000_000
@@ -61,10 +62,13 @@ def checked_counts(counted: pa.Table) -> pa.Table:
     """Refuses too many combinations. Sorts them, as engines return groups in any order."""
     if len(counted) > MAX_COMBINATIONS:
         raise TooManyCombinations(
-            f"The checked columns have over {MAX_COMBINATIONS:,} combinations, which would not fit "
-            "in memory. Start from a coarser level, as with --generalize birthday=date:year, "
-            "check fewer sensitive columns at once, or count --by-rows if there are that many "
-            "people."
+            tr(
+                "The checked columns have over {most:,} combinations, which would not fit in "
+                "memory. Start from a coarser level, as with --generalize "
+                "birthday=date:year, check fewer sensitive columns at once, or count "
+                "--by-rows if there are that many people.",
+                most=MAX_COMBINATIONS,
+            )
         )
     return counted.sort_by([(name, "ascending") for name in counted.column_names[:-1]])
 

@@ -25,6 +25,7 @@ from privcore.anonymity.backends.stream import RowStream
 from privcore.anonymity.backends.survey import Survey, ValueCounts, most_values, survey_of
 from privcore.errors import BadInput, Refused
 from privcore.files.limits import MAX_FILE_BYTES
+from privcore.language import tr
 from privcore.tables.read.reading import ReadOptions, file_format, respelled
 from privcore.tables.table import Column
 from privcore.tables.writing import csv_fields, format_of, inert
@@ -132,10 +133,10 @@ class LargeFile:
         Returns their SHA-256, and the rows that are unique on all columns.
         """
         if format_of(out.name) == "xlsx":
-            raise BadInput("A table this large does not fit a sheet. Choose .csv or .parquet.")
+            raise BadInput(tr("A table this large does not fit a sheet. Choose .csv or .parquet."))
         if format_of(out.name) in ("sav", "dta"):
             raise BadInput(
-                "A streamed table cannot be written for SPSS or Stata. Choose .csv or .parquet."
+                tr("A streamed table cannot be written for SPSS or Stata. Choose .csv or .parquet.")
             )
         as_csv = format_of(out.name) == "csv"
         alone = len(rewrite.columns) == 1
@@ -185,4 +186,4 @@ def _check(db: Database, rewrite: Rewrite, path: Path, *, as_csv: bool) -> None:
     for key, rows in rewrite.expected.items():
         expected[tuple(map(spell, key))] += rows
     if found != expected:
-        raise Refused("The written file did not pass its second audit. Did the table change?")
+        raise Refused(tr("The written file did not pass its second audit. Did the table change?"))

@@ -20,6 +20,7 @@ from privcore.anonymity.backends.engine import (
 )
 from privcore.anonymity.backends.survey import Survey, ValueCounts, most_values, survey_of
 from privcore.errors import Refused
+from privcore.language import tr
 from privcore.tables.read.reading import ReadOptions, respelled, tidy_columns
 from privcore.tables.read.typed import arrow_column
 from privcore.tables.roles.scan import SHORT_NUMBER
@@ -115,7 +116,9 @@ class SparkTable:
         release = self._release(rewrite)
         checked = [f"w{rewrite.columns.index(name)}" for name in rewrite.replaced]
         if recount(release.groupBy(*checked).count().toArrow()) != rewrite.expected:
-            raise Refused("The release did not pass its second audit. Did the DataFrame change?")
+            raise Refused(
+                tr("The release did not pass its second audit. Did the DataFrame change?")
+            )
         return release.orderBy(sql.rand(secrets.randbits(63))).toDF(*rewrite.columns)
 
 

@@ -12,7 +12,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from privcore.errors import BadInput
+from privcore.files.disk import system_reason
 from privcore.files.encoding import SAMPLE_BYTES, detect_encoding, guess_notes, utf8_blocks
+from privcore.language import tr
 from privcore.tables.limits import check_shape
 from privcore.tables.read.delimited import detect_separator, read_grids
 from privcore.tables.read.grid import EDGE_ROWS
@@ -45,9 +47,9 @@ class RowStream:
             head = file.read(SAMPLE_BYTES)
         self._is_text = file_format(head) == "text"
         if file_format(head) == "workbook" or WEB_START.match(head):
-            raise BadInput("A workbook cannot be streamed. Save it as CSV.")
+            raise BadInput(tr("A workbook cannot be streamed. Save it as CSV."))
         if file_format(head) in ("sav", "dta"):
-            raise BadInput("An SPSS or Stata file cannot be streamed. Export it as CSV.")
+            raise BadInput(tr("An SPSS or Stata file cannot be streamed. Export it as CSV."))
         refuse_other_formats(head)
         if self._is_text and not options.encoding:
             encoding = detect_encoding(head)
@@ -70,8 +72,14 @@ class RowStream:
         try:
             yield
         except (OSError, pa.ArrowException) as error:
-            cause = getattr(error, "strerror", None) or "it is damaged"
-            raise BadInput(f'Cannot read "{self._given}": {cause}. Check the file.') from None
+            cause = system_reason(error) if isinstance(error, OSError) else None
+            raise BadInput(
+                tr(
+                    'Cannot read "{path}": {reason}. Check the file.',
+                    path=self._given,
+                    reason=cause or tr("it is damaged"),
+                )
+            ) from None
 
     def _parquet_parts(self) -> Iterator[Sequence[Column]]:
         about, rows = pq.read_metadata(self.path), 0

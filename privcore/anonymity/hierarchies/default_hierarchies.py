@@ -19,6 +19,7 @@ from privcore.anonymity.hierarchies.levels import (
 )
 from privcore.anonymity.hierarchies.places.levels import place_levels
 from privcore.errors import BadInput
+from privcore.language import tr
 from privcore.tables.table import MISSING_MARK, Column
 from privcore.tables.values.dates import parse_date
 from privcore.tables.values.kinds import header_of, kind_of
@@ -74,7 +75,14 @@ def choose_level(hierarchy: Hierarchy, spec: str) -> tuple[Hierarchy, int]:
     column = hierarchy.column
     if match := re.fullmatch(r"(?:level:)?([0-9]{1,3})", spec):
         if int(match[1]) > hierarchy.top:
-            raise BadInput(f'"{column.name}" has levels 0 to {hierarchy.top}, not {match[1]}.')
+            raise BadInput(
+                tr(
+                    '"{name}" has levels 0 to {top}, not {level}.',
+                    name=column.name,
+                    top=hierarchy.top,
+                    level=match[1],
+                )
+            )
         return hierarchy, int(match[1])
     if spec == "*":
         return hierarchy, hierarchy.top
@@ -82,7 +90,13 @@ def choose_level(hierarchy: Hierarchy, spec: str) -> tuple[Hierarchy, int]:
         return hierarchy, names.index(spec)
     level = _parse_level(column, spec)
     if any(column.values) and not column.mostly(level.label, 0.5):
-        raise BadInput(f'The values of "{column.name}" do not suit {spec}. Choose another level.')
+        raise BadInput(
+            tr(
+                'The values of "{name}" do not suit {level}. Choose another level.',
+                name=column.name,
+                level=spec,
+            )
+        )
     if level in hierarchy.levels:
         return hierarchy, hierarchy.levels.index(level)
     return Hierarchy(column, (Exact(), level, Hidden())), 1
@@ -101,8 +115,12 @@ def _parse_level(column: Column, spec: str) -> Level:
         if spec.removeprefix("date:") == period.name:
             return period
     raise BadInput(
-        f'"{spec}" is not a level. Use band:WIDTH, prefix:LENGTH, round:PLACES, date:day, '
-        "date:month, date:year, date:decade, level:NUMBER, a level's name or *."
+        tr(
+            '"{level}" is not a level. Use band:WIDTH, prefix:LENGTH, round:PLACES, '
+            "date:day, date:month, date:year, date:decade, level:NUMBER, a level's name "
+            "or *.",
+            level=spec,
+        )
     )
 
 

@@ -13,6 +13,7 @@ from privcore.files.disk import load_bytes
 from privcore.files.encoding import ENCODINGS, detect_encoding, to_utf8
 from privcore.files.limits import check_file_size
 from privcore.formatting import listed
+from privcore.language import tr
 from privcore.tables.read.delimited import detect_separator, read_rows
 from privcore.tables.read.spelling import respell
 from privcore.tables.table import BLANK, Column
@@ -30,13 +31,32 @@ def load_hierarchy(column: Column, data: bytes) -> Hierarchy:
         rows = _rows(column, utf8)
         _check_tree(list(rows.values()))
     except BadInput as error:
-        raise BadInput(f'The hierarchy for "{column.name}" was not loaded. {error}') from None
-    depth = len(next(iter(rows.values())))
-    if missing := [f'"{value}"' for value in column.values if value and value not in rows]:
-        misread = f', or save it as "CSV UTF-8" if it is not {encoding}' * (encoding != "UTF-8")
         raise BadInput(
-            f'The hierarchy for "{column.name}" lacks {listed(missing)}. '
-            f"Add a row for each{misread}."
+            tr(
+                'The hierarchy for "{name}" was not loaded. {reason}',
+                name=column.name,
+                reason=error.message,
+            )
+        ) from None
+    depth = len(next(iter(rows.values())))
+    if missing := [value for value in column.values if value and value not in rows]:
+        values = listed([tr('"{value}"', value=value) for value in missing])
+        if encoding == "UTF-8":
+            raise BadInput(
+                tr(
+                    'The hierarchy for "{name}" lacks {values}. Add a row for each.',
+                    name=column.name,
+                    values=values,
+                )
+            )
+        raise BadInput(
+            tr(
+                'The hierarchy for "{name}" lacks {values}. Add a row for each, or save it '
+                'as "CSV UTF-8" if it is not {encoding}.',
+                name=column.name,
+                values=values,
+                encoding=encoding,
+            )
         )
     levels = [
         Grouping(f"level {level}", {leaf: row[level] for leaf, row in rows.items()})
@@ -48,7 +68,9 @@ def load_hierarchy(column: Column, data: bytes) -> Hierarchy:
     absent = tuple(leaf for leaf in rows if leaf not in present)
     hierarchy = Hierarchy(column, (Exact(), *levels, Hidden()), absent)
     if BLANK in present and BLANK not in rows and any(BLANK in g.labels.values() for g in levels):
-        raise BadInput(f'The hierarchy for "{column.name}" has an empty label. Fill it in.')
+        raise BadInput(
+            tr('The hierarchy for "{name}" has an empty label. Fill it in.', name=column.name)
+        )
     return hierarchy
 
 
@@ -57,15 +79,20 @@ def _rows(column: Column, utf8: bytes) -> dict[str, list[str]]:
     separator = ";" if all(b";" in line for line in lines) else detect_separator(utf8)
     rows = [row for cells in read_rows(utf8, separator) if any(row := list(map(tidy_text, cells)))]
     if not rows:
-        raise BadInput("The file is empty.")
+        raise BadInput(tr("The file is empty."))
     for row in rows:
         while not row[-1]:
             row.pop()
     for number, row in enumerate(rows, 1):
         if len(row) != len(rows[0]) or len(row) > _MOST_LEVELS:
             raise BadInput(
-                f"Row {number:,} has {len(row)} levels. Give every row the same number, "
-                f"at most {_MOST_LEVELS}."
+                tr(
+                    "Row {row:,} has {levels} levels. Give every row the same number, at most "
+                    "{most}.",
+                    row=number,
+                    levels=len(row),
+                    most=_MOST_LEVELS,
+                )
             )
     # The table's dates and numbers were given one spelling, so the file's get the same.
     (respelled,), _ = respell([Column.of(column.name, (row[0] for row in rows))], [])
@@ -74,7 +101,7 @@ def _rows(column: Column, utf8: bytes) -> dict[str, list[str]]:
     for row, spelling in zip(rows, respelled.cells(), strict=True):
         row[0] = row[0] if row[0] in present else spelling
         if by_leaf.setdefault(row[0], row) != row:
-            raise BadInput(f'"{row[0]}" has two different rows. Keep one.')
+            raise BadInput(tr('"{value}" has two different rows. Keep one.', value=row[0]))
     return by_leaf
 
 
@@ -85,8 +112,12 @@ def _check_tree(rows: Sequence[Sequence[str]]) -> None:
         for row in rows:
             if parents.setdefault(row[level], row[level + 1]) != row[level + 1]:
                 raise BadInput(
-                    f'"{row[level]}" is under both "{parents[row[level]]}" and '
-                    f'"{row[level + 1]}". Put it under one.'
+                    tr(
+                        '"{value}" is under both "{first}" and "{second}". Put it under one.',
+                        value=row[level],
+                        first=parents[row[level]],
+                        second=row[level + 1],
+                    )
                 )
 
 
@@ -108,10 +139,19 @@ def load_folder(
     folder: str | os.PathLike[str], names: Sequence[str], quasi: Mapping[str, Column]
 ) -> Mapping[str, Hierarchy]:
     if not Path(folder).is_dir():
-        raise BadInput(f'"{folder}" is not a folder. Name the one with the hierarchy files.')
+        raise BadInput(
+            tr('"{folder}" is not a folder. Name the one with the hierarchy files.', folder=folder)
+        )
     paths: dict[str, Path] = {}
     for path in sorted(Path(folder).iterdir()):
         name = column_for_file(path.name, names) if path.suffix.lower() == ".csv" else None
         if name and name in quasi and paths.setdefault(name, path) != path:
-            raise BadInput(f'{paths[name].name} and {path.name} are both for "{name}". Keep one.')
+            raise BadInput(
+                tr(
+                    '{first} and {second} are both for "{name}". Keep one.',
+                    first=paths[name].name,
+                    second=path.name,
+                    name=name,
+                )
+            )
     return {name: load_hierarchy(quasi[name], load_bytes(path)) for name, path in paths.items()}

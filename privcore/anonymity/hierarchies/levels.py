@@ -8,6 +8,7 @@ from decimal import Context, Decimal, localcontext
 from typing import Literal, TypeAlias
 
 from privcore.anonymity.hierarchies.places.levels import Place
+from privcore.language import Message, constant, english, tr, tr_n
 from privcore.tables.table import MISSING_MARK
 from privcore.tables.values.dates import parse_date
 from privcore.tables.values.numbers import parse_quantity
@@ -150,3 +151,70 @@ class Grouping:
 
 # `label` gives None for a value that the level does not cover.
 Level: TypeAlias = Exact | Hidden | Band | Cuts | MapCell | Prefix | Period | Place | Grouping
+
+_TITLES = {
+    str(title): title
+    for title in (
+        constant("exact"),
+        constant("hidden"),
+        constant("day"),
+        constant("month"),
+        constant("year"),
+        constant("decade"),
+        constant("town"),
+        constant("county"),
+        constant("city"),
+        constant("province"),
+        constant("state"),
+        constant("division"),
+        constant("region"),
+        constant("country"),
+        constant("subregion"),
+        constant("continent"),
+        constant("first character"),
+        constant("one main group and the rest"),
+    )
+}
+_NUMBER = re.compile(r"[0-9][0-9,.]*")
+_NAMED_GROUPS = re.compile(r"([0-9,]+) ([a-z ]+?)(?: and ([0-9][0-9,]{0,12}) other groups?)?")
+
+
+def level_title(level: Level) -> Message:
+    """A level's name for people. Its `name` is for recipes and flags, and stays English.
+
+    A recipe stores only that name, so the title is found from it.
+    """
+    name = level.name
+    if name in _TITLES:
+        return tr(_TITLES[name])
+    if number := _NUMBER.search(name):
+        for title in _numbered_titles(number[0]):
+            if english(title) == name:
+                return title
+    if not (match := _NAMED_GROUPS.fullmatch(name)):
+        return Message(lambda: name)
+    number, noun, others = match.groups()
+    if others is None:
+        return tr("{number} {noun}", number=number, noun=tr(noun))
+    return tr_n(
+        "{number} {noun} and {count} other group",
+        "{number} {noun} and {count} other groups",
+        int(others.replace(",", "")),
+        number=number,
+        noun=tr(noun),
+    )
+
+
+def _numbered_titles(number: str) -> tuple[Message, ...]:
+    return (
+        tr("bands of {number}", number=number),
+        tr("{number} ranges", number=number),
+        tr("about {number} km", number=number),
+        tr("about {number} m", number=number),
+        tr("first {number} characters", number=number),
+        tr("level {number}", number=number),
+        tr("your groups {number}", number=number),
+        tr("{number} groups", number=number),
+        tr("merge those under {number}%", number=number),
+        tr("one main group and {number} others", number=number),
+    )

@@ -9,6 +9,7 @@ import pandas as pd
 from privcore.anonymity.risk.frequency import FrequencyTable, Tally, sensitive_values
 from privcore.anonymity.risk.grouping import Groups
 from privcore.errors import BadInput
+from privcore.language import tr
 from privcore.tables.people import normalized_id
 from privcore.tables.table import Column, Floats, Ints, Table
 from privcore.tables.values.kinds import kind_of
@@ -87,8 +88,12 @@ def _classes(name: str, totals: Ints) -> Floats:
     classes = order[totals[order] >= _SMALLEST_CLASS][:_MOST_CLASSES]
     if len(classes) < 2:
         raise BadInput(
-            f'"{name}" cannot be predicted: it needs two values with at least {_SMALLEST_CLASS} '
-            "rows each, or to be a number. Choose another column."
+            tr(
+                '"{name}" cannot be predicted: it needs two values with at least {rows} rows '
+                "each, or to be a number. Choose another column.",
+                name=name,
+                rows=_SMALLEST_CLASS,
+            )
         )
     # Of two classes, each is the other's mirror.
     return np.asarray(

@@ -11,6 +11,7 @@ from privcore.anonymity.risk.classes import Classes
 from privcore.anonymity.risk.frequency import Sensitive, count_rows, meaning
 from privcore.anonymity.risk.grouping import Groups, combine
 from privcore.errors import BadInput, Refused
+from privcore.language import tr
 from privcore.tables.table import Column, Ints, Table, random_order
 from privcore.tables.writing import Format, check_row_count, read_written, spellings, write_table
 
@@ -33,11 +34,13 @@ def check_exportable(generalized: GeneralizedTable, file_format: Format) -> None
     prepared = generalized.prepared
     if not prepared.roles.released:
         raise BadInput(
-            "Every column is an identifier or is withheld, so nothing is left. Keep a column, or "
-            "change its role."
+            tr(
+                "Every column is an identifier or is withheld, so nothing is left. Keep a "
+                "column, or change its role."
+            )
         )
     if not generalized.kept.any():
-        raise Refused("No row would be left. Generalize further, or lower the target.")
+        raise Refused(tr("No row would be left. Generalize further, or lower the target."))
     check_row_count(prepared.rows - generalized.suppressed_rows, file_format)
 
 
@@ -64,7 +67,7 @@ def export(generalized: GeneralizedTable, file_format: Format) -> Export:
 
 
 def _unverified() -> Refused:
-    return Refused("The written file did not pass its second audit. Try another file format.")
+    return Refused(tr("The written file did not pass its second audit. Try another file format."))
 
 
 def _as_meant(written: Column, meant: Column) -> Column:

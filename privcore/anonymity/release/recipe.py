@@ -14,7 +14,8 @@ from privcore.anonymity.risk.protection import Protection
 from privcore.anonymity.search.lattice import Goal, Progress
 from privcore.anonymity.search.local_recoding import recode_locally
 from privcore.errors import BadInput, Refused
-from privcore.formatting import counted, listed
+from privcore.formatting import listed
+from privcore.language import tr, tr_n
 from privcore.tables.pseudonyms import Key
 from privcore.tables.roles.assignment import Roles, withhold_personal
 from privcore.tables.roles.suggestion import Ground, Suggestion
@@ -33,10 +34,14 @@ class ColumnRecipe:
     def hierarchy(self, column: Column) -> Hierarchy:
         hierarchy = Hierarchy(column, self.levels)
         if self.level != hierarchy.top and (odd := _uncovered(hierarchy) - self.as_is):
-            quoted = listed([f'"{value}"' for value in sorted(odd)])
+            quoted = listed([tr('"{value}"', value=value) for value in sorted(odd)])
             raise BadInput(
-                f'The recipe does not cover {quoted} in "{column.name}". Correct the table, or '
-                "make a new recipe from it."
+                tr(
+                    'The recipe does not cover {values} in "{name}". Correct the table, or make '
+                    "a new recipe from it.",
+                    values=quoted,
+                    name=column.name,
+                )
             )
         known = {v for level in self.levels if isinstance(level, Grouping) for v in level.labels}
         absent = tuple(sorted(known.difference(column.values)))
@@ -91,13 +96,18 @@ class Recipe:
             return
         if key is None:
             raise BadInput(
-                f"The recipe replaces {listed(self.roles.pseudonyms)} by codes. Give the key file "
-                "that was saved with the first release."
+                tr(
+                    "The recipe replaces {names} by codes. Give the key file that was saved with "
+                    "the first release.",
+                    names=listed(self.roles.pseudonyms),
+                )
             )
         if key.fingerprint != self.key_fingerprint:
             raise BadInput(
-                "This is not the recipe's key, so the codes would not match the first release's. "
-                "Give the key file that was saved with it."
+                tr(
+                    "This is not the recipe's key, so the codes would not match the first "
+                    "release's. Give the key file that was saved with it."
+                )
             )
 
     def roles_for(
@@ -111,15 +121,25 @@ class Recipe:
         names = list(suggestions)
         if new := [name for name in names if name not in self.roles.by_column]:
             raise BadInput(
-                f"The recipe has no role for {listed(new)}. Remove that, or make a new recipe."
+                tr(
+                    "The recipe has no role for {names}. Remove that, or make a new recipe.",
+                    names=listed(new),
+                )
             )
         optional = set(self.roles.dropped) - {self.roles.person}
         if gone := [n for n in self.roles.by_column if n not in names and n not in optional]:
-            raise BadInput(f"The table lacks {listed(gone)}, which the recipe needs.")
+            raise BadInput(
+                tr("The table lacks {names}, which the recipe needs.", names=listed(gone))
+            )
         by_column = {name: self.roles.by_column[name] for name in names}
         roles = replace(self.roles, by_column=by_column, confirmed=True, withheld={}, key=key)
         if dropped := [name for name in keep if name in roles.dropped]:
-            raise BadInput(f"The recipe drops {listed(dropped)}. To keep that, make a new recipe.")
+            raise BadInput(
+                tr(
+                    "The recipe drops {names}. To keep that, make a new recipe.",
+                    names=listed(dropped),
+                )
+            )
         return withhold_personal(roles, suggestions, [*self.kept, *keep])
 
     def goal(self, quasi: Iterable[str]) -> Goal:
@@ -143,8 +163,14 @@ class Recipe:
         if generalized.over_limit:
             allowed = protection.most_suppressed(prepared.rows)
             raise Refused(
-                f"With the recipe's levels, {counted(generalized.suppressed_rows, 'row')} would "
-                f"miss {protection}, and only {allowed:,} may be left out. Search again for this "
-                "table."
+                tr_n(
+                    "With the recipe's levels, {count} row would miss {protection}, and only "
+                    "{allowed:,} may be left out. Search again for this table.",
+                    "With the recipe's levels, {count} rows would miss {protection}, and only "
+                    "{allowed:,} may be left out. Search again for this table.",
+                    generalized.suppressed_rows,
+                    protection=protection.described,
+                    allowed=allowed,
+                )
             )
         return generalized

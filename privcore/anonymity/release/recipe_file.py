@@ -23,6 +23,7 @@ from privcore.anonymity.hierarchies.places.levels import Place, share_matches
 from privcore.anonymity.release.recipe import ColumnRecipe, Recipe
 from privcore.anonymity.risk.protection import Protection
 from privcore.errors import BadInput
+from privcore.language import tr
 from privcore.tables.roles.assignment import Roles
 from privcore.tables.words.lexicon import Role
 
@@ -79,19 +80,28 @@ def recipe_from_json(text: str | bytes) -> Recipe:
     try:
         document = json.loads(text)
     except (ValueError, RecursionError) as error:
-        line = f" at line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
+        if isinstance(error, json.JSONDecodeError):
+            raise BadInput(
+                tr(
+                    "The file is not a privcore recipe, or it is damaged at line {line}. Save it "
+                    "again.",
+                    line=error.lineno,
+                )
+            ) from None
         raise BadInput(
-            f"The file is not a privcore recipe, or it is damaged{line}. Save it again."
+            tr("The file is not a privcore recipe, or it is damaged. Save it again.")
         ) from None
-    top = _Entry(document, "")
+    top = _Entry(document)
     top.get("format", lambda name: {FORMAT: name}[name])
     if (version := top.get("version", _exactly(int))) not in range(1, VERSION + 1):
-        raise BadInput(f"The recipe has version {version}. Update privcore to read it.")
+        raise BadInput(
+            tr("The recipe has version {version}. Update privcore to read it.", version=version)
+        )
     local = top.get("method", {"local": True, "global": False}.__getitem__)
     entries = {}
     for entry in top.get("columns", _exactly(list)):
-        name = _Entry(entry, ' in "columns"').get("name", _exactly(str))
-        entries[name] = _Entry(entry, f' for the column "{name}"')
+        name = _Entry(entry, "columns").get("name", _exactly(str))
+        entries[name] = _Entry(entry, column=name)
     by_column = {name: entry.get("role", Role) for name, entry in entries.items()}
     roles = top.get("person", lambda person: Roles(by_column, person))
     coded = [name for name, entry in entries.items() if entry.keys.get("pseudonym") is True]
@@ -100,7 +110,7 @@ def recipe_from_json(text: str | bytes) -> Recipe:
         roles = top.get("predict", partial(_predicting, roles))
     return Recipe(
         roles,
-        top.get("protection", lambda rules: _protection(_Entry(rules, ' in "protection"'))),
+        top.get("protection", lambda rules: _protection(_Entry(rules, "protection"))),
         local,
         {name: _column(entries[name], local) for name in roles.quasi},
         frozenset(name for name, entry in entries.items() if entry.keys.get("kept") is True),
@@ -116,17 +126,43 @@ class _Entry(NamedTuple):
     """An object of the JSON document, and where it stands."""
 
     keys: Any
-    where: str
+    within: str = ""
+    column: str | None = None
 
     def get(self, key: str, read: Callable[[Any], T]) -> T:
         try:
             return read(self.keys[key])
         except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError):
-            fault = "wrong" if isinstance(self.keys, dict) and key in self.keys else "missing"
+            if isinstance(self.keys, dict) and key in self.keys:
+                raise BadInput(
+                    tr(
+                        "The file is not a privcore recipe, or it is damaged: {key} is wrong. Mend "
+                        "it, or save the recipe again.",
+                        key=self._named(key),
+                    )
+                ) from None
             raise BadInput(
-                f'The file is not a privcore recipe, or it is damaged: the key "{key}"{self.where} '
-                f"is {fault}. Mend it, or save the recipe again."
+                tr(
+                    "The file is not a privcore recipe, or it is damaged: {key} is missing. Mend "
+                    "it, or save the recipe again.",
+                    key=self._named(key),
+                )
             ) from None
+
+    def _named(self, key: str) -> str:
+        within, name = self.within, self.column
+        if within and name is not None:
+            return tr(
+                'the key "{key}" in "{within}" for the column "{name}"',
+                key=key,
+                within=within,
+                name=name,
+            )
+        if within:
+            return tr('the key "{key}" in "{within}"', key=key, within=within)
+        if name is not None:
+            return tr('the key "{key}" for the column "{name}"', key=key, name=name)
+        return tr('the key "{key}"', key=key)
 
 
 def _exactly(kind: type[T]) -> Callable[[Any], T]:
@@ -159,7 +195,7 @@ def _protection(entry: _Entry) -> Protection:
 
 def _column(entry: _Entry, local: bool) -> ColumnRecipe:
     def read_levels(entries: list[Any]) -> tuple[Level, ...]:
-        levels = tuple(_level(_Entry(level, f' in "levels"{entry.where}')) for level in entries)
+        levels = tuple(_level(_Entry(level, "levels", entry.column)) for level in entries)
         if levels[:1] + levels[-1:] != (Exact(), Hidden()):
             raise ValueError
         share_matches(levels)

@@ -11,6 +11,7 @@ from privcore.anonymity.risk.audit import measure
 from privcore.anonymity.risk.classes import Classes
 from privcore.anonymity.risk.frequency import sensitive_values
 from privcore.anonymity.risk.grouping import Groups, combine
+from privcore.language import tr
 from privcore.tables.people import person_codes
 from privcore.tables.table import Ints
 
@@ -67,7 +68,9 @@ def risk_drivers(prepared: PreparedTable, target_k: int) -> list[Step]:
         left.remove(name)
     if left:
         whole = measure(prepared.exact, target_k)
-        steps.append(Step(f"{len(left)} more", whole.unique_rows, whole.rows_at_risk))
+        steps.append(
+            Step(tr("{columns} more", columns=len(left)), whole.unique_rows, whole.rows_at_risk)
+        )
     return steps
 
 

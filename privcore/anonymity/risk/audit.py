@@ -7,6 +7,7 @@ import numpy as np
 
 from privcore.anonymity.risk.classes import Classes
 from privcore.errors import BadInput
+from privcore.language import tr
 from privcore.tables.table import Mask
 
 DEFAULT_K = 5
@@ -56,7 +57,7 @@ class RiskMeasures:
 
 def check_k(k: int) -> None:
     if isinstance(k, bool) or not isinstance(k, int | np.integer) or k < 1:
-        raise BadInput(f"k must be a whole number of at least 1, not {k}.")
+        raise BadInput(tr("k must be a whole number of at least 1, not {k}.", k=k))
 
 
 def measure(classes: Classes, target_k: int, kept: Mask | None = None) -> RiskMeasures:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from privcore.errors import BadInput
+from privcore.language import tr
 from privcore.tables.table import Ints
 
 
@@ -22,7 +23,12 @@ class PopulationUniques:
 def estimate_uniques(class_sizes: Ints, population: int) -> PopulationUniques:
     sample = int(class_sizes.sum())
     if not sample <= population <= 10**11:
-        raise BadInput(f"The population must be between the table's {sample:,} and 100 billion.")
+        raise BadInput(
+            tr(
+                "The population must be between the table's {people:,} and 100 billion.",
+                people=sample,
+            )
+        )
     sizes, counts = np.unique(class_sizes, return_counts=True)
     histogram = dict(zip(sizes.tolist(), counts.tolist(), strict=True))
     if 1 not in histogram:  # Both models reason from the sample's unique rows.

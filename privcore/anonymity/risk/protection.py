@@ -10,6 +10,7 @@ from privcore.anonymity.risk.audit import DEFAULT_K, check_k
 from privcore.anonymity.risk.classes import Classes
 from privcore.errors import BadInput
 from privcore.formatting import listed
+from privcore.language import Message, current, said, tr
 from privcore.tables.roles.assignment import Roles
 from privcore.tables.table import Mask
 
@@ -33,30 +34,39 @@ class Protection:
     def __post_init__(self) -> None:
         check_k(self.k)
         if not 0 <= self.suppress <= 1:
-            raise BadInput("The suppression limit is a share from 0 to 1, such as 0.05 for 5%.")
+            raise BadInput(tr("The suppression limit is a share from 0 to 1, such as 0.05 for 5%."))
         if self.diversity not in DIVERSITIES:
-            raise BadInput(f"Choose a kind of l-diversity from {listed(DIVERSITIES)}.")
+            raise BadInput(
+                tr("Choose a kind of l-diversity from {choices}.", choices=listed(DIVERSITIES))
+            )
         if self.l is not None and not 1 <= self.l < math.inf:
-            raise BadInput(f"l must be at least 1, not {self.l:g}.")
+            raise BadInput(tr("l must be at least 1, not {l:g}.", l=self.l))
         if self.l is not None and self.diversity != "entropy" and self.l != int(self.l):
-            raise BadInput(f"For {self.diversity} l-diversity, l must be a whole number.")
+            raise BadInput(
+                tr("For {kind} l-diversity, l must be a whole number.", kind=self.diversity)
+            )
         if not 0 < self.c < math.inf:
-            raise BadInput(f"c must be above 0, not {self.c:g}.")
+            raise BadInput(tr("c must be above 0, not {c:g}.", c=self.c))
         if self.t is not None and not 0 <= self.t <= 1:
-            raise BadInput(f"t must be between 0 and 1, not {self.t:g}.")
+            raise BadInput(tr("t must be between 0 and 1, not {t:g}.", t=self.t))
 
     def __str__(self) -> str:
+        return str(said(self.described))
+
+    @property
+    def described(self) -> Message:
         rules = [f"k = {self.k:,}"]
         if self.l is not None:
-            kind = {
-                "distinct": "",
-                "entropy": "entropy ",
-                "recursive": f"recursive (c = {self.c:g}) ",
+            kinds = {
+                "distinct": f"l = {self.l:g}",
+                "entropy": tr("entropy l = {l:g}", l=self.l),
+                "recursive": tr("recursive (c = {c:g}) l = {l:g}", c=self.c, l=self.l),
             }
-            rules.append(f"{kind[self.diversity]}l = {self.l:g}")
+            rules.append(kinds[self.diversity])
         if self.t is not None:
             rules.append(f"t = {self.t:g}")
-        return listed(rules)
+        # Not `listed`: in Chinese, its "and" would touch the figures on both sides.
+        return Message(lambda: "、".join(map(said, rules)) if current() == "zh" else listed(rules))
 
     @property
     def guards_values(self) -> bool:
@@ -64,7 +74,7 @@ class Protection:
 
     def check_roles(self, roles: Roles) -> None:
         if self.guards_values and not roles.sensitive:
-            raise BadInput("l and t protect sensitive columns, but none is marked. Mark one.")
+            raise BadInput(tr("l and t protect sensitive columns, but none is marked. Mark one."))
 
     def most_suppressed(self, rows: int) -> int:
         """A release keeps at least one row, whatever the limit."""

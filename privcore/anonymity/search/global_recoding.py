@@ -16,6 +16,7 @@ from privcore.anonymity.risk.protection import Protection
 from privcore.anonymity.search.lattice import Axis, Clock, Goal, Lattice, Node, Progress
 from privcore.anonymity.search.refusal import explain_refusal
 from privcore.errors import Refused
+from privcore.language import tr
 from privcore.tables.table import Ints
 
 _TIE = 1e-12
@@ -38,8 +39,12 @@ def search(
     if run.best is None:
         if not finished:
             raise Refused(
-                f"No release with {protection} was found in {goal.time_limit:g} seconds. Allow "
-                "more time or more suppression, or mark fewer quasi-identifiers."
+                tr(
+                    "No release with {protection} was found in {seconds:g} seconds. Allow more "
+                    "time or more suppression, or mark fewer quasi-identifiers.",
+                    protection=protection.described,
+                    seconds=goal.time_limit,
+                )
             )
         raise explain_refusal(prepared, protection, goal)
     return GeneralizedTable(

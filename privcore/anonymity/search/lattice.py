@@ -15,6 +15,7 @@ from privcore.anonymity.risk.grouping import Groups, combine
 from privcore.anonymity.risk.protection import Protection
 from privcore.errors import BadInput
 from privcore.formatting import listed
+from privcore.language import tr
 from privcore.tables.table import Floats, Ints
 
 Metric = Literal["loss", "discernibility"]
@@ -37,11 +38,11 @@ class Goal:
 
     def __post_init__(self) -> None:
         if self.metric not in METRICS:
-            raise BadInput(f"Choose a score from {listed(METRICS)}.")
+            raise BadInput(tr("Choose a score from {choices}.", choices=listed(METRICS)))
         if not all(0 < weight < math.inf for weight in self.weights.values()):
-            raise BadInput("Weights must be numbers above 0.")
+            raise BadInput(tr("Weights must be numbers above 0."))
         if not self.time_limit > 0:
-            raise BadInput("The time limit must be a number of seconds above 0.")
+            raise BadInput(tr("The time limit must be a number of seconds above 0."))
 
 
 class Clock:
@@ -82,14 +83,19 @@ class Lattice:
         protection.check_roles(prepared.roles)
         if not prepared.roles.quasi:
             raise BadInput(
-                "No column is marked as a quasi-identifier. Mark what outsiders could know."
+                tr("No column is marked as a quasi-identifier. Mark what outsiders could know.")
             )
         if strangers := [n for n in (*goal.pins, *goal.weights) if n not in prepared.roles.quasi]:
             raise BadInput(
-                f"Only quasi-identifiers can be pinned or weighted, not {listed(strangers)}."
+                tr(
+                    "Only quasi-identifiers can be pinned or weighted, not {names}.",
+                    names=listed(strangers),
+                )
             )
         if prepared.roles.predicted is not None and goal.metric != "loss":
-            raise BadInput("Keeping a column predictable needs the loss metric. Choose that one.")
+            raise BadInput(
+                tr("Keeping a column predictable needs the loss metric. Choose that one.")
+            )
         self.protection = protection
         self.metric = goal.metric
         self.rows = prepared.frequency.rows
@@ -174,7 +180,14 @@ def _axis(
 ) -> Axis:
     hierarchy, effects = prepared.hierarchy(name), prepared.effects.get(name)
     if pin is not None and not 0 <= pin <= hierarchy.top:
-        raise BadInput(f'"{name}" has levels 0 to {hierarchy.top}, not {pin}.')
+        raise BadInput(
+            tr(
+                '"{name}" has levels 0 to {top}, not {level}.',
+                name=name,
+                top=hierarchy.top,
+                level=pin,
+            )
+        )
     shares = hierarchy.column.counts / prepared.rows
     rungs: list[Rung] = []
     for level in range(hierarchy.finest, hierarchy.top + 1) if pin is None else [pin]:

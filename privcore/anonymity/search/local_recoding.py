@@ -14,6 +14,7 @@ from privcore.anonymity.risk.protection import Protection
 from privcore.anonymity.search.global_recoding import search
 from privcore.anonymity.search.lattice import Clock, Goal, Lattice, Progress
 from privcore.errors import BadInput, Refused
+from privcore.language import tr
 from privcore.tables.table import Floats, Ints
 
 _MOST_NODES = 30_000
@@ -27,7 +28,7 @@ def recode_locally(
 ) -> GeneralizedTable:
     if goal.metric != "loss":
         raise BadInput(
-            "Local recoding minimizes loss. Choose the global method for discernibility."
+            tr("Local recoding minimizes loss. Choose the global method for discernibility.")
         )
     if not prepared.roles.quasi:
         return search(prepared, protection, goal)

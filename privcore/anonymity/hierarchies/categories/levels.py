@@ -11,7 +11,6 @@ from privcore.anonymity.hierarchies.categories.matching import Fit, best_fit, sh
 from privcore.anonymity.hierarchies.categories.rarity import RARE_SHARES, rarity_levels, shares_of
 from privcore.anonymity.hierarchies.categories.scales import Scale, find_scale
 from privcore.anonymity.hierarchies.levels import Grouping
-from privcore.formatting import counted
 from privcore.tables.table import Column
 from privcore.tables.values.kinds import says_nothing
 from privcore.tables.values.numbers import PLAIN_NUMBER
@@ -84,9 +83,9 @@ def _grouping(
             taken.add(label)
             labels |= dict.fromkeys(values, label)
     others = sum(not recognized.issuperset(values) for _, values in groups)
-    name = f"{len(groups) - others:,} {noun}"
+    name = f"{len(groups) - others:,} {noun}"  # In English: `level_title` translates it.
     if others:
-        name += f" and {counted(others, 'other group')}"
+        name += " and 1 other group" if others == 1 else f" and {others:,} other groups"
     if len(groups) - others == 1:
         name = "one main group and " + ("the rest" if others == 1 else f"{others:,} others")
     return Grouping(name, {value: labels[value] for value in column.values})
