@@ -13,7 +13,8 @@ from privcore.dp.products.drawing import draw
 from privcore.dp.products.synthesis import Model
 from privcore.errors import BadInput
 from privcore.files.disk import save
-from privcore.present import bulletin_workbook, product_text
+from privcore.language import Message, said, sentences, tr
+from privcore.present import bulletin_workbook, privacy_text, product_text
 from privcore.tables.writing import Format, check_row_count, write_table
 from privcore.workspace.queries import Receipt
 
@@ -25,7 +26,13 @@ def format_among(path: FilePath, formats: Iterable[Format]) -> Format:
     by_ending = {f".{own}": own for own in formats}
     if found := by_ending.get(Path(path).suffix.lower()):
         return found
-    raise BadInput(f'"{Path(path).name}" must end in {" or ".join(by_ending)}.')
+    raise BadInput(
+        tr(
+            '"{name}" must end in {endings}.',
+            name=Path(path).name,
+            endings=Message(lambda: tr(" or ").join(by_ending)),
+        )
+    )
 
 
 def check_size(rows: int | None, file_format: Format) -> None:
@@ -44,8 +51,7 @@ class _Product:
         self.id, self.epsilon = receipt.charge.id, float(receipt.charge.epsilon) * paid
         self.budget, self.spent = float(budget.total), float(budget.spent)
         self.remaining = float(budget.remaining)
-        cost = f"This cost ε = {receipt.charge.epsilon}" if paid else "This was free"
-        self._cost = f"{cost}; {budget.remaining} of {budget.total} remains."
+        self._cost = privacy_text.cost(receipt, paid=paid)
 
     def _figures(self, *more: str) -> dict[str, Any]:
         names = ("id", "epsilon", "budget", "spent", "remaining", *more)
@@ -69,7 +75,9 @@ class Bulletin(_Product):
         super().__init__(receipt, paid=paid)
         self._fitted, self.total, self.margin_gap = fitted, fitted.total, fitted.margin_gap
         self.file_name = self._file_name("bulletin", "xlsx")
-        self.summary = f"{product_text.table_note(fitted)} {product_text.consistency(fitted)}"
+        self.summary = sentences(
+            [product_text.table_note(fitted), product_text.consistency(fitted)]
+        )
 
     @property
     def tables(self) -> list[dict[str, Any]]:
@@ -103,7 +111,8 @@ class Bulletin(_Product):
         save(path, self.to_bytes())
 
     def __str__(self) -> str:
-        return f"Bulletin {self.id}. {self.summary}\n\n{self._cost}"
+        title = tr("Bulletin {number}.", number=self.id)
+        return f"{sentences([title, self.summary])}\n\n{said(self._cost)}"
 
 
 class SyntheticTable(_Product):
@@ -137,4 +146,5 @@ class SyntheticTable(_Product):
 
     def __str__(self) -> str:
         about = product_text.about_synthesis(self._model)
-        return f"Synthesis {self.id}: {self.rows:,} rows. {about}\n\n{self._cost}"
+        title = tr("Synthesis {number}: {rows:,} rows.", number=self.id, rows=self.rows)
+        return f"{sentences([title, about])}\n\n{said(self._cost)}"

@@ -21,6 +21,7 @@ from privcore.dp.question import Filter, Question, Statistic
 from privcore.dp.schema import Schema
 from privcore.errors import BadInput
 from privcore.formatting import split_items
+from privcore.language import sentences, tr
 from privcore.present import privacy_text as words
 from privcore.tables.table import Table
 from privcore.workspace.audit_log import LogEntry
@@ -64,7 +65,7 @@ class Workspace:
         `categories` and `bins` (a number, or edges) are public, so do not take them from the rows.
         With `person`, each person is protected, and at most `max_rows` of theirs are used.
         """
-        total, loaded = epsilon_of(budget, "The budget"), load_table(table)
+        total, loaded = epsilon_of(budget, tr("The budget")), load_table(table)
         schema = declare(
             loaded,
             bounds={column: _joined(own, ":") for column, own in (bounds or {}).items()},
@@ -83,7 +84,7 @@ class Workspace:
     ) -> StoredDataset:
         queries = self._operations.queries
         added = queries.add_dataset(name, table, schema, total, other_people=other_people)
-        text = f"{words.added(added)} {words.protected_unit(added.dataset)}"
+        text = sentences([words.added(added), words.protected_unit(added.dataset)])
         return StoredDataset(added.dataset, text, tuple(cautions(table, schema)))
 
     def datasets(self) -> list[StoredDataset]:
@@ -96,7 +97,7 @@ class Workspace:
 
     def set_budget(self, name: str, total: Amount) -> StoredDataset:
         """Change a dataset's total ε, to no less than is spent, and give the dataset."""
-        dataset = self._operations.queries.set_budget(name, epsilon_of(total, "The budget"))
+        dataset = self._operations.queries.set_budget(name, epsilon_of(total, tr("The budget")))
         return StoredDataset(dataset, words.new_budget(dataset))
 
     def delete_dataset(self, name: str) -> None:
@@ -127,7 +128,9 @@ class Workspace:
         cost, dataset = epsilon_of(epsilon), self._operations.queries.dataset(name)
         schema = dataset.schema
         if (statistic == "quantile") != (quantile is not None):
-            raise BadInput("The statistic quantile and the flag --quantile go together. Give both.")
+            raise BadInput(
+                tr("The statistic quantile and the flag --quantile go together. Give both.")
+            )
         question = Question(
             statistic=statistic,
             epsilon=cost,
@@ -137,7 +140,7 @@ class Workspace:
             quantile=0.5 if quantile is None else quantile,
         )
         warnings = tuple(
-            f"{condition} names a value that is not a declared category."
+            tr("{condition} names a value that is not a declared category.", condition=condition)
             for condition in question.filters
             if condition.names_undeclared(schema)
         )
@@ -226,9 +229,9 @@ class Workspace:
 
 def _cost(epsilon: Amount | None, from_id: int | None, *, changed: bool) -> Epsilon | None:
     if (epsilon is None) == (from_id is None):
-        raise BadInput("Give either an ε for a new one, or the id of a stored one.")
+        raise BadInput(tr("Give either an ε for a new one, or the id of a stored one."))
     if from_id is not None and changed:
-        raise BadInput("A stored one keeps its tables or target. Leave those out, or pay anew.")
+        raise BadInput(tr("A stored one keeps its tables or target. Leave those out, or pay anew."))
     return None if epsilon is None else epsilon_of(epsilon)
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 from privcore.api.sources import FilePath
 from privcore.dp.budget import Budget
 from privcore.files.disk import save
+from privcore.language import said, sentences, tr
 from privcore.present import privacy_text as words
 from privcore.present.audit_log import log_verdict
 from privcore.present.verdict import Verdict
@@ -45,11 +46,11 @@ class StoredDataset:
     def to_dict(self) -> dict[str, Any]:
         """An item of `privcore dataset list --json`."""
         return _attributes(self, "name version deleted budget spent remaining") | {
-            "warnings": list(self.warnings)
+            "warnings": list(map(said, self.warnings))
         }
 
     def __str__(self) -> str:
-        return self._text
+        return str(said(self._text))
 
 
 class NoisyAnswer:
@@ -91,7 +92,7 @@ class TrainedClassifier:
         self.baseline = model.classifier.baseline
 
     def __str__(self) -> str:
-        return words.about_model(self._model)
+        return str(words.about_model(self._model))
 
 
 class Predictions:
@@ -106,7 +107,9 @@ class Predictions:
         self.predictions = predicted["prediction"].cells()
         self.confidence = [float(chance) for chance in predicted["confidence"].cells()]
         doubtful = int(predicted["not used"].filled.sum())
-        warning = f"{doubtful:,} of the rows have values that the classifier could not use."
+        warning = tr(
+            "{rows:,} of the rows have values that the classifier could not use.", rows=doubtful
+        )
         self.warnings = (warning,) if doubtful else ()
 
     def to_dict(self) -> dict[str, Any]:
@@ -140,4 +143,4 @@ class LogVerification:
         return asdict(self._checked)
 
     def __str__(self) -> str:
-        return f"{self.verdict} {self.verdict.detail}"
+        return str(sentences([self.verdict, self.verdict.detail]))

@@ -18,6 +18,7 @@ from privcore.dp.products.drawing import most_rows, usual_rows
 from privcore.dp.question import Filter, Question, Statistic
 from privcore.dp.schema import Schema
 from privcore.errors import BadInput
+from privcore.language import tr
 from privcore.present import product_text
 from privcore.tables.table import Column, Table
 from privcore.workspace.accounts import Account
@@ -61,7 +62,7 @@ class WorkspaceSession(Workspace):
         except BadInput as error:
             if os.path.exists(self._path):  # noqa: PTH110 (Path.exists raises without permission)
                 raise
-            return str(error)
+            return error.message
         return ""
 
     def declared(self) -> dict[str, Dataset]:
@@ -78,13 +79,13 @@ class WorkspaceSession(Workspace):
         self._operations.queries.reset_budget(name)
 
     def grant(self, name: str, analyst: str, share: Amount | None) -> None:
-        amount = None if share is None else epsilon_of(share, "The share")
+        amount = None if share is None else epsilon_of(share, tr("The share"))
         self.oversight.grant(self.dataset(name).name, analyst, amount)
 
     def store_table(
         self, name: str, table: Table, schema: Schema, *, budget: Amount, other_people: bool
     ) -> StoredDataset:
-        return self._store(name, table, schema, epsilon_of(budget, "The budget"), other_people)
+        return self._store(name, table, schema, epsilon_of(budget, tr("The budget")), other_people)
 
     def quote(
         self,

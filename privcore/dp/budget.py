@@ -5,6 +5,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 from privcore.errors import BadInput, Refused
+from privcore.language import sentences, tr
 
 _MILLION = 1_000_000
 
@@ -24,7 +25,9 @@ class Epsilon:
                     return cls(millionths.numerator)
         except ArithmeticError:
             pass
-        raise BadInput(f"{what} must be a number above 0 with at most six decimals, such as 0.1.")
+        raise BadInput(
+            tr("{what} must be a number above 0 with at most six decimals, such as 0.1.", what=what)
+        )
 
     @property
     def exact(self) -> Fraction:
@@ -43,15 +46,31 @@ class Epsilon:
         return f"{(Decimal(self.millionths) / _MILLION).normalize():f}"
 
 
-class BudgetExceeded(Refused):
-    def __init__(self, requested: Epsilon, budget: "Budget", whose: str) -> None:
-        self.requested, self.remaining = requested, budget.remaining
-        cure = (
-            "Ask with a smaller ε." if self.remaining.millionths else "Earlier answers stay free."
+def overspending(cost: str, remaining: str, total: str, *, share: bool) -> str:
+    """From text, so that a refusal in the log can be said again."""
+    amounts = {"cost": cost, "remaining": remaining, "total": total}
+    refusal = (
+        tr(
+            "Refused: this costs ε = {cost}, but only {remaining} of your share of {total} "
+            "remains.",
+            **amounts,
         )
+        if share
+        else tr(
+            "Refused: this costs ε = {cost}, but only {remaining} of the budget of {total} "
+            "remains.",
+            **amounts,
+        )
+    )
+    cure = tr("Earlier answers stay free.") if remaining == "0" else tr("Ask with a smaller ε.")
+    return sentences([refusal, cure])
+
+
+class BudgetExceeded(Refused):
+    def __init__(self, requested: Epsilon, budget: "Budget", *, share: bool) -> None:
+        self.requested, self.remaining = requested, budget.remaining
         super().__init__(
-            f"Refused: this costs ε = {requested}, but only {self.remaining} of {whose} "
-            f"{budget.total} remains. {cure}"
+            overspending(str(requested), str(self.remaining), str(budget.total), share=share)
         )
 
 
@@ -64,8 +83,8 @@ class Budget:
     def remaining(self) -> Epsilon:
         return max(self.total - self.spent, Epsilon(0))
 
-    def check(self, cost: Epsilon, whose: str = "the budget of") -> None:
+    def check(self, cost: Epsilon, *, share: bool = False) -> None:
         if cost.millionths <= 0:
-            raise BadInput("ε must be above 0.")
+            raise BadInput(tr("ε must be above 0."))
         if cost > self.remaining:
-            raise BudgetExceeded(cost, self, whose)
+            raise BudgetExceeded(cost, self, share=share)

@@ -17,6 +17,7 @@ from privcore.dp.schema import Schema
 from privcore.dp.theory import Mechanism, Noise
 from privcore.errors import BadInput
 from privcore.formatting import listed
+from privcore.language import tr
 from privcore.tables.table import Column, Floats, Ints, Table
 
 _MOST_CELLS = 100_000
@@ -115,10 +116,15 @@ def train(
     target, features = schema.resolve(target), list(dict.fromkeys(map(schema.resolve, features)))
     classes, sizes = len(schema.labels(target)), [len(schema.labels(name)) for name in features]
     if not features or target in features or classes < 2:
-        raise BadInput("Choose a target with two or more values, and other columns as features.")
+        raise BadInput(
+            tr("Choose a target with two or more values, and other columns as features.")
+        )
     if classes * sum(sizes) > _MOST_CELLS:
         raise BadInput(
-            f"{listed([target, *features])} have too many values together. Choose fewer."
+            tr(
+                "{columns} have too many values together. Choose fewer.",
+                columns=listed([target, *features]),
+            )
         )
     counter, share = Counter(rows, [target, *features]), Fraction(1)
     exact = {name: counter.exact((target, name))[:-1, :-1] for name in features}
@@ -148,7 +154,7 @@ def _telling(tables: Mapping[str, Ints], cap: int, epsilon: Epsilon) -> list[str
 def private_accuracy(classifier: Classifier, rows: Rows, epsilon: Epsilon) -> Answer:
     """The share of stored rows predicted rightly, from noisy counts of the right and the wrong."""
     if rows.schema != classifier.schema:
-        raise BadInput("The dataset's declarations have changed. Train the classifier again.")
+        raise BadInput(tr("The dataset's declarations have changed. Train the classifier again."))
     labels = rows.places(classifier.target)
     hits = (classifier.chances(rows).argmax(axis=1) == labels)[labels != NOWHERE]
     scale = noise.scale_for(rows.schema.max_rows, epsilon)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from privcore.dp.theory import DELTA, least
+from privcore.language import constant
 
 
 def basic(epsilon: float, queries: int) -> float:
@@ -40,8 +41,8 @@ def optimal(epsilon: float, queries: int) -> float:
 
 
 COMPOSITIONS: dict[str, Callable[[float, int], float]] = {
-    "Basic sum": basic,
-    "Advanced": advanced,
+    constant("Basic sum"): basic,
+    constant("Advanced"): advanced,
     "zCDP": zcdp,
-    "Optimal": optimal,
+    constant("Optimal"): optimal,
 }

@@ -10,7 +10,8 @@ import numpy as np
 from privcore.dp.rows import NOWHERE, Rows, is_scaled, numbers_in
 from privcore.dp.schema import Bounds, Schema, comparable
 from privcore.errors import BadInput
-from privcore.formatting import counted, listed, plain
+from privcore.formatting import listed, plain
+from privcore.language import tr, tr_n
 from privcore.tables.people import person_codes
 from privcore.tables.roles.suggestions import repeating, suggest
 from privcore.tables.table import Column, Table
@@ -35,11 +36,15 @@ def declare(
 ) -> Schema:
     """Unless `leave_out` is given, undeclared columns with an identifier's header are left out."""
     if (person is None) != (max_rows is None):
-        raise BadInput("A person column and a cap on each person's rows go together. Give both.")
+        raise BadInput(
+            tr("A person column and a cap on each person's rows go together. Give both.")
+        )
     bins = {table.resolve(name): text for name, text in (bins or {}).items()}
     bounds = {table.resolve(name): text for name, text in bounds.items()}
     if unbounded := [name for name in bins if name not in bounds]:
-        raise BadInput(f"Bins need bounds. Declare bounds for {listed(unbounded)}.")
+        raise BadInput(
+            tr("Bins need bounds. Declare bounds for {columns}.", columns=listed(unbounded))
+        )
     values = {table.resolve(name): tuple(own) for name, own in categories.items()}
     person = None if person is None else table.resolve(person)
     naming = (c.name for c in table.columns if _names_people(c.name) or _names_people(c.label))
@@ -98,37 +103,78 @@ def cautions(table: Table, schema: Schema, repeats: Iterable[str] | None = None)
     if schema.person is None:
         repeating_by = repeating(suggest(table)) if repeats is None else repeats
         found += [
-            f"{n} repeats. Make it the person column to protect people." for n in repeating_by
+            tr("{column} repeats. Make it the person column to protect people.", column=n)
+            for n in repeating_by
         ]
     else:
         rows = np.bincount(person_codes(table[schema.person])[1])
         if dropped := int(np.maximum(rows - schema.max_rows, 0).sum()):
+            cap = tr_n("{count} row", "{count} rows", schema.max_rows)
             found.append(
-                f"The cap of {counted(schema.max_rows, 'row')} a person drops {dropped:,} of "
-                f"{len(table):,} rows, and answers will count only the rest."
+                tr(
+                    "The cap of {cap} a person drops {dropped:,} of {rows:,} rows, and answers "
+                    "will count only the rest.",
+                    cap=cap,
+                    dropped=dropped,
+                    rows=len(table),
+                )
             )
     placed = Rows(schema, len(table), table.__getitem__)
     for name in schema.declared:
         column = table[name]
         known = ~np.array([is_missing(value) for value in column.values])[column.codes]
         if lost := int(np.count_nonzero(known & (placed.places(name) == NOWHERE))):
-            what = "numbers" if name in schema.bounds else "among its categories"
-            some = "Most" if 2 * lost > known.sum() else f"{lost:,} of the"
             found.append(
-                f"{some} values of {name} are not {what}, and answers will leave them out."
+                _left_out(
+                    name, lost, most=2 * lost > int(known.sum()), numbers=name in schema.bounds
+                )
             )
         if name in schema.bounds:
             found += _number_cautions(column, schema.bounds[name])
     return found
 
 
+def _left_out(column: str, lost: int, *, most: bool, numbers: bool) -> str:
+    if most and numbers:
+        return tr(
+            "Most values of {column} are not numbers, and answers will leave them out.",
+            column=column,
+        )
+    if most:
+        return tr(
+            "Most values of {column} are not among its categories, and answers will leave them "
+            "out.",
+            column=column,
+        )
+    if numbers:
+        return tr(
+            "{lost:,} of the values of {column} are not numbers, and answers will leave them out.",
+            lost=lost,
+            column=column,
+        )
+    return tr(
+        "{lost:,} of the values of {column} are not among its categories, and answers will leave "
+        "them out.",
+        lost=lost,
+        column=column,
+    )
+
+
 def _number_cautions(column: Column, bounds: Bounds) -> Iterator[str]:
     numbers = numbers_in(column.values)
     if bounds.is_whole and (numbers[np.isfinite(numbers)] % 1).any():
         yield (
-            f"{column.name} has fractions, but its synthetic values will be whole. For "
-            f"decimals, write a bound with one, as {plain(bounds.high)}.0."
+            tr(
+                "{column} has fractions, but its synthetic values will be whole. For decimals, "
+                "write a bound with one, as {high}.0.",
+                column=column.name,
+                high=plain(bounds.high),
+            )
         )
     units = {usual_unit([value]) for value in column.sample() if not is_scaled(value)} - {""}
     if len(units) > 1:
-        yield f"{column.name} mixes the units {listed(sorted(units))}, which are not converted."
+        yield tr(
+            "{column} mixes the units {units}, which are not converted.",
+            column=column.name,
+            units=listed(sorted(units)),
+        )

@@ -13,7 +13,7 @@ from itertools import product
 import numpy as np
 
 from privcore.dp import noise
-from privcore.dp.question import Answer, Estimate, Question
+from privcore.dp.question import Answer, Estimate, Question, rank_note
 from privcore.dp.rows import NOWHERE, Rows
 from privcore.dp.schema import Bounds, Schema
 from privcore.dp.theory import MISS, Mechanism, Noise
@@ -185,6 +185,5 @@ def _quantiles(
     ranks = math.ceil(scale * math.log(len(points) / MISS) / _rank(question)[1])
     return Answer(
         tuple(Estimate(own, value, None) for own, value in zip(labels, chosen, strict=True)),
-        "There is no interval: its width would depend on the private values. 95% of the time the "
-        f"answer is within {ranks:,} places of the right one in the sorted list.",
+        rank_note(ranks),
     )

@@ -8,6 +8,7 @@ from typing import Any
 
 from privcore.dp.budget import Epsilon
 from privcore.errors import BadInput
+from privcore.language import tr
 
 _LARGEST_SCALE = 2**56  # Leaves room in 64 bits for the total and a hundred scales of noise.
 
@@ -25,7 +26,7 @@ def scale_for(sensitivity: int, epsilon: Epsilon, share: Fraction = Fraction(1))
     # OpenDP rounds each part's cost up, and the parts must still add up to no more than ε.
     exact = sensitivity / (epsilon.exact * (1 if share == 1 else share * (1 - Fraction(1, 10**12))))
     if exact > _LARGEST_SCALE:
-        raise BadInput("ε is too small for these bounds and this cap on rows. Raise it.")
+        raise BadInput(tr("ε is too small for these bounds and this cap on rows. Raise it."))
     return float(exact) if float(exact) >= exact else math.nextafter(float(exact), math.inf)
 
 

@@ -12,6 +12,7 @@ from privcore.dp.budget import Epsilon
 from privcore.dp.rows import numbers_in
 from privcore.dp.schema import Schema, comparable
 from privcore.errors import BadInput
+from privcore.language import Message, constant, english, said, tr
 from privcore.tables.table import Column, Mask
 from privcore.tables.values.cells import tidy_text
 
@@ -21,6 +22,31 @@ STATISTICS: tuple[Statistic, ...] = get_args(Statistic)
 _MOST_CELLS = 10_000
 _MOST_CANDIDATES = 200_000
 _COMPARISONS = {"<": np.less, "<=": np.less_equal, ">": np.greater, ">=": np.greater_equal}
+_NAMES = {
+    str(name): name
+    for name in (
+        constant("count"),
+        constant("sum"),
+        constant("mean"),
+        constant("median"),
+        constant("quantile"),
+        constant("histogram"),
+        constant("classifier"),
+        constant("accuracy"),
+    )
+}
+
+
+def statistic_name(statistic: str) -> str:
+    return str(said(_NAMES.get(statistic, statistic)))
+
+
+def rank_note(places: int) -> str:
+    return tr(
+        "There is no interval: its width would depend on the private values. 95% of the time the "
+        "answer is within {places:,} places of the right one in the sorted list.",
+        places=places,
+    )
 
 
 @dataclass(frozen=True, order=True)
@@ -36,7 +62,7 @@ class Filter:
         """From sex=Male, sex!=Male, job=vet,nurse or age>=65."""
         signs = list(re.finditer("!=|<=|>=|[=<>]", text))
         if not signs:
-            raise BadInput("A filter should look like sex=Male or age>=65.")
+            raise BadInput(tr("A filter should look like sex=Male or age>=65."))
         sign = next((s for s in signs if text[: s.start()] in schema.columns), signs[0])
         column, value = schema.resolve(text[: sign.start()]), text[sign.end() :]
         whole = value in schema.categories.get(column, ())
@@ -44,14 +70,17 @@ class Filter:
 
     def __post_init__(self) -> None:
         if self.operator not in ("=", "!=", *_COMPARISONS):
-            raise BadInput("A filter compares with =, !=, <, <=, > or >=.")
+            raise BadInput(tr("A filter compares with =, !=, <, <=, > or >=."))
         if self.operator in _COMPARISONS and (
             len(self.values) != 1 or math.isnan(numbers_in(self.values)[0])
         ):
-            raise BadInput(f"Compare {self.column} with one number, as in age>=65.")
+            raise BadInput(
+                tr("Compare {column} with one number, as in age>=65.", column=self.column)
+            )
 
     def __str__(self) -> str:
-        return f"{self.column} {self.operator} {' or '.join(self.values)}"
+        values = tr(" or ").join(map(said, self.values))
+        return f"{self.column} {self.operator} {values}"
 
     def names_undeclared(self, schema: Schema) -> bool:
         declared = set(map(comparable, schema.categories.get(self.column, self.values)))
@@ -84,26 +113,35 @@ class Question:
     def checked(self, schema: Schema) -> "Question":
         """The question in its one spelling. Whether it is valid depends on the schema alone."""
         if self.statistic not in STATISTICS:
-            raise BadInput(f"Choose a statistic from {', '.join(STATISTICS)}.")
+            raise BadInput(
+                tr("Choose a statistic from {statistics}.", statistics=", ".join(STATISTICS))
+            )
         column, group_by = (
             n if n is None else schema.resolve(n) for n in (self.column, self.group_by)
         )
         if column is None and self.statistic != "count":
-            raise BadInput(f"Name the column to take the {self.statistic} of.")
+            raise BadInput(
+                tr(
+                    "Name the column to take the {statistic} of.",
+                    statistic=statistic_name(self.statistic),
+                )
+            )
         cells = len(schema.labels(group_by)) if group_by else 1
         if column and self.statistic == "histogram":
             cells *= len(schema.labels(column))
         elif column and self.statistic != "count" and column not in schema.bounds:
-            raise BadInput(f"{column} has no declared bounds. Add the dataset with them.")
+            raise BadInput(
+                tr("{column} has no declared bounds. Add the dataset with them.", column=column)
+            )
         ranked = column and self.statistic in ("median", "quantile")
         if cells > _MOST_CELLS or (
             ranked and cells * len(schema.bounds[str(column)].points) > _MOST_CANDIDATES
         ):
-            raise BadInput("The answer would have too many cells. Group by a coarser column.")
+            raise BadInput(tr("The answer would have too many cells. Group by a coarser column."))
         quantile = self.quantile if self.statistic == "quantile" else 0.5
         if not 0 < quantile < 1 or quantile != round(quantile, 3):
             raise BadInput(
-                "A quantile is between 0 and 1 with at most three decimals, such as 0.9."
+                tr("A quantile is between 0 and 1 with at most three decimals, such as 0.9.")
             )
         filters = {
             Filter(schema.resolve(f.column), f.operator, tuple(sorted(f.values)))
@@ -118,15 +156,30 @@ class Question:
         )
 
     def __str__(self) -> str:
+        """In the current language."""
+        return str(self._described())
+
+    def _described(self) -> str:
         if self.statistic == "bulletin":
-            return "bulletin of " + "; ".join(" × ".join(own) for own in self.tables)
+            return tr(
+                "bulletin of {tables}", tables="; ".join(" × ".join(own) for own in self.tables)
+            )
+        if self.statistic == "synthesis" and self.column:
+            return tr("synthetic rows around {column}", column=self.column)
         if self.statistic == "synthesis":
-            return "synthetic rows" + f" around {self.column}" * bool(self.column)
-        what = f"{self.quantile:g} quantile" if self.statistic == "quantile" else self.statistic
-        parts = [f"{what} of {self.column or 'rows'}"]
-        parts += [f"by {self.group_by}"] if self.group_by else []
-        parts += ["where " + " and ".join(map(str, self.filters))] if self.filters else []
-        return " ".join(parts)
+            return tr("synthetic rows")
+        what = statistic_name(self.statistic)
+        if self.statistic == "quantile":
+            what = tr("{share} quantile", share=format(self.quantile, "g"))
+        text = tr("{statistic} of {column}", statistic=what, column=self.column or "rows")
+        if self.statistic == "count" and not self.column:
+            text = tr("count of rows")
+        if self.group_by:
+            text = tr("{question} by {group}", question=text, group=self.group_by)
+        if self.filters:
+            conditions = tr(" and ").join(map(str, self.filters))
+            text = tr("{question} where {conditions}", question=text, conditions=conditions)
+        return text
 
     @property
     def kind(self) -> str:
@@ -136,10 +189,8 @@ class Question:
     def outline(self) -> str:
         """For the log: no filter's value, which could be a cell's."""
         filtered = ", ".join(dict.fromkeys(condition.column for condition in self.filters))
-        return (
-            f"{replace(self, filters=())}{f' filtered on {filtered}' * bool(filtered)}, ε = "
-            f"{self.epsilon}"
-        )
+        asked = english(Message(replace(self, filters=())._described))
+        return f"{asked}{f' filtered on {filtered}' * bool(filtered)}, ε = {self.epsilon}"
 
     def to_json(self) -> str:
         stored = asdict(self) | {"epsilon": str(self.epsilon)}
@@ -181,7 +232,7 @@ class Answer:
         return None if field == "interval" and self.note else root[""]
 
     def to_json(self) -> str:
-        return json.dumps(asdict(self))
+        return json.dumps(asdict(self) | {"note": english(self.note)})
 
     @classmethod
     def from_json(cls, text: str) -> "Answer":
@@ -190,4 +241,6 @@ class Answer:
             Estimate(tuple(e["labels"]), e["value"], e["interval"] and tuple(e["interval"]))
             for e in stored["estimates"]
         )
-        return cls(tuple(estimates), stored["note"])
+        places = re.search(r"within ([\d,]+) places", stored["note"])  # It is stored in English.
+        note = rank_note(int(places[1].replace(",", ""))) if places else stored["note"]
+        return cls(tuple(estimates), note)

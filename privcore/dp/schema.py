@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from privcore.errors import BadInput
 from privcore.formatting import listed, plain
+from privcore.language import tr
 from privcore.tables.table import resolve_name
 from privcore.tables.values.dates import parse_date
 from privcore.tables.values.numbers import parse_number
@@ -26,7 +27,13 @@ def _number(text: str, about: str) -> Decimal:
             return number
     except ArithmeticError:
         pass
-    raise BadInput(f'"{text}" in {about} is not a number with at most 12 decimals and 24 digits.')
+    raise BadInput(
+        tr(
+            '"{text}" in {about} is not a number with at most 12 decimals and 24 digits.',
+            text=text,
+            about=about,
+        )
+    )
 
 
 @dataclass(frozen=True)
@@ -41,9 +48,13 @@ class Bounds:
     @classmethod
     def parse(cls, name: str, text: str, bins: str = "") -> "Bounds":
         """From LOW:HIGH or LOW:HIGH:STEP, and a number of bins or their edges."""
-        numbers = [_number(part, f"the bounds of {name}") for part in text.split(":")]
+        numbers = [
+            _number(part, tr("the bounds of {column}", column=name)) for part in text.split(":")
+        ]
         if len(numbers) not in (2, 3) or numbers[0] >= numbers[1]:
-            raise BadInput(f"Give the bounds of {name} as lowest:highest, such as 17:90.")
+            raise BadInput(
+                tr("Give the bounds of {column} as lowest:highest, such as 17:90.", column=name)
+            )
         low, high, span = *numbers[:2], numbers[1] - numbers[0]
         # As many decimals as are written, but at least two steps and not too many.
         coarsest, finest = _power_below(span / 10), _power_below(span / 1000)
@@ -53,7 +64,13 @@ class Bounds:
         usual = written if written == 1 and span > 1 else min(written, coarsest)
         step = numbers[2] if len(numbers) == 3 else max(usual, finest)
         if not span / MOST_STEPS <= step <= span:
-            raise BadInput(f"The step of {name} must divide its bounds in 1 to {MOST_STEPS:,}.")
+            raise BadInput(
+                tr(
+                    "The step of {column} must divide its bounds in 1 to {most:,}.",
+                    column=name,
+                    most=MOST_STEPS,
+                )
+            )
         if step == 1 and low == int(low) and span == int(span) <= _MOST_BINS and not bins.strip():
             return cls(low, high, step, (*(low + n for n in range(int(span) + 1)), high))
         return cls(low, high, step, _edges(name, low, high, bins))
@@ -84,7 +101,11 @@ def _power_below(number: Decimal) -> Decimal:
 
 def _edges(name: str, low: Decimal, high: Decimal, bins: str) -> tuple[Decimal, ...]:
     span = high - low
-    numbers = [_number(part, f"the bins of {name}") for part in bins.split(",") if part.strip()]
+    numbers = [
+        _number(part, tr("the bins of {column}", column=name))
+        for part in bins.split(",")
+        if part.strip()
+    ]
     if not numbers:
         width = next(
             w for m in (1, 2, 5, 10) if span / (w := m * _power_below(span / 10)) <= _MOST_BINS
@@ -98,7 +119,9 @@ def _edges(name: str, low: Decimal, high: Decimal, bins: str) -> tuple[Decimal, 
     elif 1 < len(numbers) <= MOST_CATEGORIES and all(low <= edge <= high for edge in numbers):
         inner = numbers
     else:
-        raise BadInput(f"Give the bins of {name} as a number, or as edges within its bounds.")
+        raise BadInput(
+            tr("Give the bins of {column} as a number, or as edges within its bounds.", column=name)
+        )
     return tuple(sorted({low, *inner, high}))
 
 
@@ -124,15 +147,27 @@ class Schema:
 
     def __post_init__(self) -> None:
         if not 1 <= self.max_rows <= _MOST_ROWS_A_PERSON:
-            raise BadInput(f"The cap on a person's rows must be 1 to {_MOST_ROWS_A_PERSON:,}.")
+            raise BadInput(
+                tr("The cap on a person's rows must be 1 to {most:,}.", most=_MOST_ROWS_A_PERSON)
+            )
         if self.person in self.columns:
-            raise BadInput(f"{self.person} tells people apart, so it cannot be asked about.")
+            raise BadInput(
+                tr("{column} tells people apart, so it cannot be asked about.", column=self.person)
+            )
         if both := [name for name in self.bounds if name in self.categories]:
-            raise BadInput(f"Declare bounds or categories for {listed(both)}, not both.")
+            raise BadInput(
+                tr("Declare bounds or categories for {columns}, not both.", columns=listed(both))
+            )
         for name, values in self.categories.items():
             # A value in two cells of a histogram would be counted twice for one charge.
             if not 0 < len(values) == len(set(map(matching_key, values))) <= MOST_CATEGORIES:
-                raise BadInput(f"Give {name} 1 to {MOST_CATEGORIES:,} categories, each once.")
+                raise BadInput(
+                    tr(
+                        "Give {column} 1 to {most:,} categories, each once.",
+                        column=name,
+                        most=MOST_CATEGORIES,
+                    )
+                )
 
     @property
     def declared(self) -> tuple[str, ...]:
@@ -145,7 +180,10 @@ class Schema:
         """A column's categories or bins, in declared order."""
         if name not in self.declared:
             raise BadInput(
-                f"{name} has no declared categories or bounds. Add the dataset with them."
+                tr(
+                    "{column} has no declared categories or bounds. Add the dataset with them.",
+                    column=name,
+                )
             )
         return self.categories[name] if name in self.categories else self.bounds[name].labels
 

@@ -6,12 +6,13 @@ from dataclasses import astuple
 import pandas as pd
 import plotly.graph_objects as go
 
-from privcore.formatting import counted
+from privcore.language import constant, tr, tr_n
+from privcore.present.log_text import translated, word
 from privcore.present.style import CAUTION, PROTECTED, RISK, figure
 from privcore.present.verdict import Verdict
 from privcore.workspace.audit_log import LogEntry, Verification
 
-KEEP_THE_HEAD = (
+KEEP_THE_HEAD = constant(
     "To catch a log that was cut short or wholly rewritten, save the chain's head (its latest "
     "fingerprint) elsewhere and check it later."
 )
@@ -21,20 +22,25 @@ def log_verdict(checked: Verification, *, against_head: bool) -> Verdict:
     if checked.problem:
         return Verdict(
             "risk",
-            f"The log has been tampered with. {checked.problem}",
-            "Entries from there on cannot be trusted.",
+            tr("The log has been tampered with. {problem}", problem=checked.problem),
+            tr("Entries from there on cannot be trusted."),
         )
-    detail = "It also agrees with the saved head." if against_head else KEEP_THE_HEAD
+    detail = tr("It also agrees with the saved head.") if against_head else KEEP_THE_HEAD
     return Verdict(
         "met",
-        f"The log's chain of {counted(checked.entries, 'entry', 'entries')} is intact.",
+        tr_n(
+            "The log's chain of {count} entry is intact.",
+            "The log's chain of {count} entries is intact.",
+            checked.entries,
+        ),
         detail,
     )
 
 
 def log_table(entries: Sequence[LogEntry]) -> pd.DataFrame:
+    """Its cells are in the current language, and its columns have English names as keys."""
     header = ["#", "Time (UTC)", "Who", "From", "Action", "Dataset", "Outcome", "Detail", "Hash"]
-    table = pd.DataFrame(map(astuple, entries), columns=header).astype(
+    table = pd.DataFrame((astuple(translated(entry)) for entry in entries), columns=header).astype(
         dict.fromkeys(header[1:], str)
     )
     table["Time (UTC)"] = table["Time (UTC)"].str.replace("T", " ").str.removesuffix("+00:00")
@@ -55,16 +61,16 @@ def activity(table: pd.DataFrame) -> go.Figure:
             width=0.6,
         )
         for outcome, colour, shape in (
-            ("done", PROTECTED, ""),
-            ("refused", RISK, "/"),
-            ("failed", CAUTION, "."),
+            (word("done"), PROTECTED, ""),
+            (word("refused"), RISK, "/"),
+            (word("failed"), CAUTION, "."),
         )
         if len(counts := times[table["Outcome"] == outcome].str[:length].value_counts())
     ]
     axis = {"type": "category", "range": [-0.5, max(len(slots), 8) - 0.5], "nticks": 8}
     return figure(
         *traces,
-        y="Actions",
+        y=tr("Actions"),
         height=220,
         barmode="stack",
         xaxis=axis,

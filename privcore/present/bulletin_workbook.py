@@ -8,24 +8,29 @@ import pandas as pd
 import xlsxwriter
 from xlsxwriter.worksheet import Worksheet
 
-from privcore.dp.products.bulletin import CrossTable, FittedTables
+from privcore.dp.products.bulletin import UNDECLARED, CrossTable, FittedTables
+from privcore.language import said, tr
 from privcore.present import product_text
 from privcore.present.text import value
 from privcore.workspace.ledger import Charge
 
 Row = list[str | int]
-_TOTAL = "Total"
+
+
+def _label(label: str) -> str:
+    """A stored label, for display."""
+    return str(said(UNDECLARED) if label == UNDECLARED else value(label))
 
 
 def cross_table(table: CrossTable) -> list[Row]:
     """A header and rows with totals. The last of two or more columns runs across."""
-    flat = len(table.columns) == 1
+    flat, total = len(table.columns) == 1, str(tr("Total"))
     down = table.labels if flat else table.labels[:-1]
-    across = ["Count"] if flat else [*map(value, table.labels[-1]), _TOTAL]
+    across = [str(tr("Count"))] if flat else [*map(_label, table.labels[-1]), total]
     counts = np.reshape(table.counts, (-1, 1 if flat else len(table.labels[-1])))
     if not flat:
         counts = np.column_stack([counts, counts.sum(axis=1)])
-    stubs = [*(list(map(value, own)) for own in product(*down)), [_TOTAL, *[""] * (len(down) - 1)]]
+    stubs = [*(list(map(_label, own)) for own in product(*down)), [total, *[""] * (len(down) - 1)]]
     figures = np.vstack([counts, counts.sum(axis=0)]).tolist()
     body = ([*stub, *own] for stub, own in zip(stubs, figures, strict=True))
     return [[*table.columns[: len(down)], *across], *body]
@@ -41,7 +46,7 @@ def cross_frame(table: CrossTable) -> pd.DataFrame:
 def workbook(charge: Charge, fitted: FittedTables) -> bytes:
     out = io.BytesIO()
     with xlsxwriter.Workbook(out, {"in_memory": True}) as book:
-        book.set_properties({"title": f"Bulletin of {charge.dataset}"})
+        book.set_properties({"title": tr("Bulletin of {dataset}", dataset=charge.dataset)})
         number = {"num_format": "#,##0"}
         title, quiet = (
             book.add_format({"bold": True, "font_size": 13}),
@@ -52,9 +57,17 @@ def workbook(charge: Charge, fitted: FittedTables) -> bytes:
         wrapped = book.add_format({"text_wrap": True, "valign": "top"})
 
         for n, table in enumerate(fitted.tables, 1):
-            sheet, (header, *body, last) = book.add_worksheet(f"Table {n}"), cross_table(table)
+            sheet, (header, *body, last) = (
+                book.add_worksheet(tr("Table {number}", number=n)),
+                cross_table(table),
+            )
             stubs = max(len(table.columns) - 1, 1)
-            _write(sheet, 0, [f"Table {n}. {product_text.title(table.columns)}"], title)
+            _write(
+                sheet,
+                0,
+                [tr("Table {number}. {title}", number=n, title=product_text.title(table.columns))],
+                title,
+            )
             _write(sheet, 1, [product_text.table_note(fitted)], quiet)
             _write(sheet, 3, header, head)
             for at, row in enumerate([*body, last], 4):
@@ -65,21 +78,22 @@ def workbook(charge: Charge, fitted: FittedTables) -> bytes:
             sheet.repeat_rows(3)
             sheet.fit_to_pages(1, 0)
 
-        sheet = book.add_worksheet("Method")
+        sheet = book.add_worksheet(tr("Method"))
         sheet.set_column(0, 0, 24)
         sheet.set_column(1, 1, 100)
         sheet.fit_to_pages(1, 0)
-        _write(sheet, 0, ["Method and error"], title)
+        _write(sheet, 0, [tr("Method and error")], title)
         for at, pair in enumerate(product_text.method(charge, fitted), 2):
             _write(sheet, at, list(pair), wrapped)
 
-        sheet = book.add_worksheet("All cells")
+        sheet = book.add_worksheet(tr("All cells"))
         sheet.set_column(0, 5, 14)
         sheet.set_column(1, 1, 44)
-        _write(sheet, 0, ["Table", "Cell", "Count", "From", "To", "Noisy count"], head)
+        # One message, since "From" alone means something else in the log.
+        _write(sheet, 0, [*tr("Table|Cell|Count|From|To|Noisy count").split("|")], head)
         cells = ((n, c) for n, table in enumerate(fitted.tables, 1) for c in fitted.cells(table))
         for at, (n, cell) in enumerate(cells, 1):
-            label = " / ".join(map(value, cell.labels))
+            label = " / ".join(map(_label, cell.labels))
             _write(sheet, at, [n, label, cell.count, *cell.interval, cell.noisy_count], plain)
     return out.getvalue()
 

@@ -8,8 +8,10 @@ import plotly.graph_objects as go
 
 from privcore.dp.budget import Budget
 from privcore.dp.composition import COMPOSITIONS
+from privcore.dp.products.bulletin import UNDECLARED
 from privcore.dp.question import Answer
 from privcore.dp.theory import Mechanism, Noise
+from privcore.language import said, tr
 from privcore.present import privacy_text, text
 from privcore.present.style import CAUTION, NEUTRAL, PROTECTED, RISK, figure
 from privcore.tables.table import Floats
@@ -27,17 +29,17 @@ def error_curve(chosen: Mechanism, epsilon: float, sensitivity: int) -> go.Figur
     band = go.Scatter(
         x=epsilons,
         y=widths,
-        name="95% of errors",
+        name=tr("95% of errors"),
         fill="tozeroy",
         fillcolor=_BAND,
         mode="none",
-        hovertemplate="95% within ±%{y:.3~r}<extra></extra>",
+        hovertemplate=tr("95% within ±{error}", error="%{y:.3~r}") + "<extra></extra>",
     )
     curves = [
         go.Scatter(
             x=epsilons,
             y=[Noise.at(mechanism, e, sensitivity).mean_error for e in epsilons],
-            name=str(mechanism),
+            name=privacy_text.mechanism_name(mechanism),
             mode="lines",
             line={"color": PROTECTED if mechanism is chosen else NEUTRAL, "dash": dash},
             hovertemplate="ε = %{x:.2~r}: %{y:.3~r}",
@@ -57,8 +59,8 @@ def error_curve(chosen: Mechanism, epsilon: float, sensitivity: int) -> go.Figur
         band,
         *curves,
         here,
-        x="ε (more private ← → more exact)",
-        y="Mean error",
+        x=tr("ε (more private ← → more exact)"),
+        y=tr("Mean error"),
         height=320,
         xaxis=_EPSILON_AXIS,
         yaxis={"type": "log", "range": span, "dtick": 1},
@@ -86,12 +88,16 @@ def neighbours(noise: Noise, count: int, sensitivity: int) -> go.Figure:
             hoverinfo="skip",
         )
         for name, truth, colour, dash in (
-            ("With the person", count, PROTECTED, "solid"),
-            ("Without", count - sensitivity, NEUTRAL, "dash"),
+            (tr("With the person"), count, PROTECTED, "solid"),
+            (tr("Without"), count - sensitivity, NEUTRAL, "dash"),
         )
     ]
     return figure(
-        *traces, x="Published answer", y="How likely", height=320, yaxis_showticklabels=False
+        *traces,
+        x=tr("Published answer"),
+        y=tr("How likely"),
+        height=320,
+        yaxis_showticklabels=False,
     )
 
 
@@ -101,26 +107,26 @@ def averaging(answers: Floats, average: Floats, truth: int) -> go.Figure:
         go.Scatter(
             x=asked,
             y=answers,
-            name="Each answer",
+            name=tr("Each answer"),
             mode="markers",
             marker={"color": NEUTRAL, "size": 6},
         ),
         go.Scatter(
             x=asked,
             y=average,
-            name="Average so far",
+            name=tr("Average so far"),
             mode="lines",
             line={"color": PROTECTED, "width": 3},
         ),
         go.Scatter(
             x=[0.5, len(answers) + 0.5],
             y=[truth, truth],
-            name="Truth",
+            name=tr("Truth"),
             mode="lines",
             line={"color": RISK, "dash": "dot"},
         ),
-        x="Times asked",
-        y="Answer",
+        x=tr("Times asked"),
+        y=tr("Answer"),
         height=320,
     )
 
@@ -131,7 +137,7 @@ def composition(epsilon: float, queries: int) -> go.Figure:
         go.Scatter(
             x=counts,
             y=[total(epsilon, n) for n in counts],
-            name=name if position else f"{name} (enforced)",
+            name=said(name) if position else tr("{name} (enforced)", name=name),
             mode="lines" if len(counts) > 1 else "markers",
             line={
                 "color": NEUTRAL if position else PROTECTED,
@@ -144,8 +150,8 @@ def composition(epsilon: float, queries: int) -> go.Figure:
     ]
     return figure(
         *traces,
-        x="Times asked",
-        y="Total ε",
+        x=tr("Times asked"),
+        y=tr("Total ε"),
         height=320,
         yaxis_range=[0, 2 * epsilon * queries],
         hovermode="x unified",
@@ -158,7 +164,11 @@ def gauge(budget: Budget) -> go.Figure:
     dial = go.Indicator(
         mode="gauge+number",
         value=spent,
-        number={"valueformat": ".6~f", "suffix": f" of {budget.total}", "font": {"size": 28}},
+        number={
+            "valueformat": ".6~f",
+            "suffix": tr(" of {total}", total=budget.total),
+            "font": {"size": 28},
+        },
         gauge={
             "axis": {"range": [0, total]},
             "bar": {"color": colour, "thickness": 1},
@@ -175,28 +185,29 @@ def spending(charges: Sequence[Charge], budget: Budget) -> go.Figure:
     return figure(
         go.Scatter(
             y=totals,
-            name="Spent",
+            name=tr("Spent"),
             mode="lines+markers",
             line={"color": PROTECTED, "shape": "hv"},
-            hovertemplate="%{y} after query %{x}<extra></extra>",
+            hovertemplate=tr("{total} after query {number}", total="%{y}", number="%{x}")
+            + "<extra></extra>",
         ),
         go.Scatter(
             x=[0, last],
             y=[float(budget.total)] * 2,
-            name="Budget",
+            name=tr("Budget"),
             mode="lines",
             line={"color": RISK, "dash": "dot"},
             hoverinfo="skip",
         ),
-        x="Query",
-        y="Total ε",
+        x=tr("Query"),
+        y=tr("Total ε"),
         height=220,
     )
 
 
 def real_and_synthetic(labels: Sequence[str], real: Floats, synthetic: Floats) -> go.Figure:
     shown = len(labels) + bool(real[-1] or synthetic[-1])
-    names = [text.plotly(text.value(label), 20) for label in (*labels, "(other or blank)")][:shown]
+    names = [text.plotly(text.value(label), 20) for label in (*labels, UNDECLARED)][:shown]
     bars = (
         go.Bar(
             y=shares[:shown],
@@ -205,11 +216,14 @@ def real_and_synthetic(labels: Sequence[str], real: Floats, synthetic: Floats) -
             customdata=names,
             hovertemplate="%{customdata}: %{y:.1%}<extra></extra>",
         )
-        for name, colour, shares in (("Real", NEUTRAL, real), ("Synthetic", PROTECTED, synthetic))
+        for name, colour, shares in (
+            (tr("Real"), NEUTRAL, real),
+            (tr("Synthetic"), PROTECTED, synthetic),
+        )
     )
     step = shown // 24 + 1
     axis = {"tickvals": list(range(0, shown, step)), "ticktext": names[::step]}
-    return figure(*bars, y="Share of rows", xaxis=axis, yaxis_tickformat=".0%")
+    return figure(*bars, y=tr("Share of rows"), xaxis=axis, yaxis_tickformat=".0%")
 
 
 def estimates(answer: Answer) -> go.Figure:
@@ -230,6 +244,6 @@ def estimates(answer: Answer) -> go.Figure:
     step = len(labels) // 24 + 1
     return figure(
         bar,
-        y="Noisy answer",
+        y=tr("Noisy answer"),
         xaxis={"tickvals": list(range(0, len(labels), step)), "ticktext": labels[::step]},
     )

@@ -9,16 +9,71 @@ import pandas as pd
 from privcore.dp.budget import Epsilon
 from privcore.dp.question import Estimate
 from privcore.dp.theory import Mechanism, Noise, suspicion
-from privcore.formatting import aligned, counted, listed
+from privcore.formatting import aligned, listed
+from privcore.language import constant, said, sentences, tr, tr_n
 from privcore.present.text import value
 from privcore.tables.table import Column, Table
 from privcore.tables.writing import write_table
 from privcore.workspace.classifiers import Model
-from privcore.workspace.datasets import Dataset
+from privcore.workspace.datasets import Dataset, unit_name
 from privcore.workspace.ledger import Charge
 from privcore.workspace.queries import Added, Receipt
 
-NO_SAFE_EPSILON = "There is no safe ε, only a price."
+NO_SAFE_EPSILON = constant("There is no safe ε, only a price.")
+_COLUMNS = {
+    str(name): name
+    for name in (
+        constant("Noise scale"),
+        constant("Mean error, simulated"),
+        constant("Mean error, theory"),
+        constant("Relative, simulated"),
+        constant("Relative, theory"),
+        constant("95% within"),
+        constant("50% suspicion can rise to"),
+        constant("Query"),
+        constant("Time"),
+        constant("Who"),
+        constant("Dataset"),
+        constant("Question"),
+        constant("Total ε"),
+        constant("Group"),
+        constant("Answer"),
+        constant("95% from"),
+        constant("95% to"),
+        constant("Protected"),
+        constant("ID"),
+        constant("Time (UTC)"),
+        constant("Action"),
+        constant("Outcome"),
+        constant("Detail"),
+        constant("Hash"),
+        constant("From"),
+    )
+}
+_NOBODY = {
+    str(name): name
+    for name in (constant("(single user)"), constant("(not signed in)"), constant("(unknown name)"))
+}
+_MECHANISMS = {
+    str(name): name
+    for name in (constant("Laplace"), constant("Discrete Laplace"), constant("Gaussian"))
+}
+
+
+def who_name(who: str) -> str:
+    """A stored name. Accounts have no brackets, so what is in brackets is ours."""
+    if (name := who.removesuffix(" (system user)")) != who:
+        return str(tr("{name} (system user)", name=name))
+    return str(said(_NOBODY.get(who, who)))
+
+
+def mechanism_name(mechanism: Mechanism) -> str:
+    return str(said(_MECHANISMS[mechanism]))
+
+
+def translated_columns(frame: pd.DataFrame) -> pd.DataFrame:
+    """The history, the log or the errors for display. Until then, English names are the keys."""
+    return frame.rename(columns={key: str(said(name)) for key, name in _COLUMNS.items()})
 
 
 def number(figure: float) -> str:
@@ -37,38 +92,42 @@ def rounded_up(epsilon: float) -> str:
 def belief(epsilon: float) -> str:
     share = suspicion(epsilon)
     if share > 0.9999:
-        return "over 99.99%"
+        return tr("over 99.99%")
     return f"{share:.{2 if share > 0.994 else 1 if share < 0.545 else 0}%}"
 
 
 def risk(epsilon: float, unit: str = "person") -> str:
-    return f"a 50% suspicion about one {unit} can rise to {belief(epsilon)}"
-
-
-def unit_name(person: str | None) -> str:
-    return "single rows" if person is None else f"each {person}"
+    if unit == "row":
+        return tr("a 50% suspicion about one row can rise to {belief}", belief=belief(epsilon))
+    return tr("a 50% suspicion about one person can rise to {belief}", belief=belief(epsilon))
 
 
 def guarantee(dataset: Dataset, epsilon: float) -> str:
     """What a total of ε means for this dataset's unit."""
     if dataset.other_units:
         return protected_unit(dataset)
-    return f"At ε = {epsilon:g}, {risk(epsilon, 'person' if dataset.schema.person else 'row')}."
+    return tr(
+        "At ε = {epsilon:g}, {risk}.",
+        epsilon=epsilon,
+        risk=risk(epsilon, "person" if dataset.schema.person else "row"),
+    )
 
 
 def protected_unit(dataset: Dataset) -> str:
     schema = dataset.schema
     if dataset.other_units:
-        return (
-            f"Its budget does not hold for {unit_name(schema.person)}: earlier answers on its "
-            f"ledger protected {listed(list(map(unit_name, dataset.other_units)))}, and may have "
-            "cost more than is shown."
+        return tr(
+            "Its budget does not hold for {unit}: earlier answers on its ledger protected "
+            "{others}, and may have cost more than is shown.",
+            unit=unit_name(schema.person),
+            others=listed(list(map(unit_name, dataset.other_units))),
         )
     if schema.person is None:
-        return "It protects rows, not people: someone with several rows is protected less."
-    return (
-        f"It protects each person ({schema.person}), using at most "
-        f"{counted(schema.max_rows, 'row')} of theirs."
+        return tr("It protects rows, not people: someone with several rows is protected less.")
+    return tr(
+        "It protects each person ({column}), using at most {rows} of theirs.",
+        column=schema.person,
+        rows=tr_n("{count} row", "{count} rows", schema.max_rows),
     )
 
 
@@ -97,7 +156,7 @@ def error_table(
                 "Relative, simulated": f"{simulated / count:.2%}",
                 "Relative, theory": f"{noise.mean_error / count:.2%}",
                 "95% within": f"±{rough(noise.half_width)}",
-                "50% suspicion can rise to": belief(epsilon),
+                "50% suspicion can rise to": str(belief(epsilon)),
             }
         )
     return pd.DataFrame(rows)
@@ -112,7 +171,10 @@ def label(estimate: Estimate) -> str:
 
 
 def interval(estimate: Estimate) -> str:
-    return " to ".join(map(number, estimate.interval or ()))
+    if not estimate.interval:
+        return ""
+    low, high = map(number, estimate.interval)
+    return tr("{low} to {high}", low=low, high=high)
 
 
 def history_table(charges: Sequence[Charge]) -> pd.DataFrame:
@@ -123,14 +185,20 @@ def history_table(charges: Sequence[Charge]) -> pd.DataFrame:
         asked = (
             position,
             moment(charge.time),
-            charge.who,
+            who_name(charge.who),
             f"{charge.dataset} v{charge.version}",
             str(charge.question),
             str(charge.epsilon),
             str(total),
         )
-        cap = f", at most {counted(charge.max_rows, 'row')}" if charge.person else ""
-        last = (unit_name(charge.person) + cap, str(charge.id))
+        unit = unit_name(charge.person)
+        if charge.person:
+            unit = tr(
+                "{unit}, at most {rows}",
+                unit=unit,
+                rows=tr_n("{count} row", "{count} rows", charge.max_rows),
+            )
+        last = (str(unit), str(charge.id))
         if not charge.answer.estimates:  # A product, or an answer that the reader may not see.
             rows.append((*map(str, asked), "", "", "", "", *last))
         for estimate in charge.answer.estimates:
@@ -162,49 +230,81 @@ def as_csv(frame: pd.DataFrame) -> bytes:
 
 def added(result: Added) -> str:
     dataset, budget = result.dataset, result.dataset.budget
+    values = {"name": dataset.name, "remaining": budget.remaining, "total": budget.total}
     if result.joined is None:
-        return f'Stored "{dataset.name}" with a budget of ε = {budget.total}.'
-    why = (
-        f'Stored as version {dataset.version} of "{dataset.name}", on the same ledger'
-        if result.joined == dataset.name
-        else f'Stored "{dataset.name}". It matches "{result.joined}", so shares its ledger'
+        return tr('Stored "{name}" with a budget of ε = {total}.', **values)
+    if result.joined == dataset.name:
+        return tr(
+            'Stored as version {version} of "{name}", on the same ledger and gets no new budget: '
+            "{remaining} of {total} remains.",
+            version=dataset.version,
+            **values,
+        )
+    return tr(
+        'Stored "{name}". It matches "{other}", so shares its ledger and gets no new budget: '
+        "{remaining} of {total} remains.",
+        other=result.joined,
+        **values,
     )
-    return f"{why} and gets no new budget: {budget.remaining} of {budget.total} remains."
 
 
 def spend(dataset: Dataset) -> str:
-    said = f"{dataset.budget.spent} of {dataset.budget.total} spent" + ", deleted" * dataset.deleted
-    return f"{said}. {protected_unit(dataset)}" if dataset.other_units else said
+    amounts = {"spent": dataset.budget.spent, "total": dataset.budget.total}
+    text = (
+        tr("{spent} of {total} spent, deleted", **amounts)
+        if dataset.deleted
+        else tr("{spent} of {total} spent", **amounts)
+    )
+    if dataset.other_units:
+        return tr("{spend}. {warning}", spend=text, warning=protected_unit(dataset))
+    return text
 
 
 def new_budget(dataset: Dataset) -> str:
     budget = dataset.budget
-    return (
-        f"{budget.remaining} of {budget.total} remains. {guarantee(dataset, float(budget.total))}"
-    )
+    left = tr("{remaining} of {total} remains.", remaining=budget.remaining, total=budget.total)
+    return sentences([left, guarantee(dataset, float(budget.total))])
 
 
 def receipt_text(receipt: Receipt) -> str:
-    charge, budget = receipt.charge, receipt.budget
+    charge = receipt.charge
     figures = aligned(
         (label(e), number(e.value) + (f"  (95%: {interval(e)})" if e.interval else ""))
         for e in charge.answer.estimates
     )
-    cost = f"This cost ε = {charge.epsilon}; {budget.remaining} of {budget.total} remains."
-    return f"Noisy {charge.question}:\n{figures}\n\n" + f"{charge.answer.note} {cost}".strip()
+    title = tr("Noisy {question}:", question=charge.question)
+    return f"{title}\n{figures}\n\n{sentences([charge.answer.note, cost(receipt)])}"
+
+
+def cost(receipt: Receipt, *, paid: bool = True) -> str:
+    left = {"remaining": receipt.budget.remaining, "total": receipt.budget.total}
+    if paid:
+        return tr(
+            "This cost ε = {epsilon}; {remaining} of {total} remains.",
+            epsilon=receipt.charge.epsilon,
+            **left,
+        )
+    return tr("This was free; {remaining} of {total} remains.", **left)
 
 
 def about_model(model: Model) -> str:
     accuracy = model.accuracy
-    measured = "Its accuracy has not been measured, which would cost a little more."
+    measured = tr("Its accuracy has not been measured, which would cost a little more.")
     if accuracy and accuracy.interval:
         low, high = accuracy.interval
-        measured = (
-            f"It is right for about {accuracy.value:.0%} of the stored rows (a noisy figure: "
-            f"{low:.0%} to {high:.0%})."
+        measured = tr(
+            "It is right for about {share:.0%} of the stored rows (a noisy figure: {low:.0%} to "
+            "{high:.0%}).",
+            share=accuracy.value,
+            low=low,
+            high=high,
         )
-    return (
-        f"This classifier was trained on version {model.version} for ε = {model.epsilon}, so its "
-        f"predictions are free. {measured} Always guessing the commonest value would be right for "
-        f"about {model.classifier.baseline:.0%}."
+    return tr(
+        "This classifier was trained on version {version} for ε = {epsilon}, so its predictions "
+        "are free. {measured} Always guessing the commonest value would be right for about "
+        "{baseline:.0%}.",
+        version=model.version,
+        epsilon=model.epsilon,
+        measured=measured,
+        baseline=model.classifier.baseline,
     )

@@ -11,9 +11,13 @@ from argon2.exceptions import InvalidHashError, VerificationError
 
 from privcore.dp.budget import Epsilon
 from privcore.errors import BadInput
+from privcore.language import Message, constant, said, tr
 
 AccountRole = Literal["steward", "analyst", "auditor"]
 ACCOUNT_ROLES: tuple[AccountRole, ...] = get_args(AccountRole)
+_ROLE_NAMES = {
+    str(role): role for role in (constant("steward"), constant("analyst"), constant("auditor"))
+}
 
 _HASHER = PasswordHasher()
 _FREE_FAILURES = 3
@@ -26,6 +30,11 @@ class Account:
     name: str
     role: AccountRole
     password: str = field(repr=False, default="")  # Its hash; a new one ends older sign-ins.
+
+
+def role_name(role: str) -> str:
+    """A message for a stored role."""
+    return Message(lambda: said(_ROLE_NAMES.get(role, role)))
 
 
 def exist(db: Connection) -> bool:
@@ -48,27 +57,29 @@ def find(db: Connection, name: str) -> Account | None:
 def get(db: Connection, name: str) -> Account:
     if account := find(db, name):
         return account
-    raise BadInput(f'There is no account "{name}". Check the name.')
+    raise BadInput(tr('There is no account "{name}". Check the name.', name=name))
 
 
 def hashed(password: str) -> str:
     if not 8 <= len(password) <= 1000:
-        raise BadInput("A password needs at least 8 characters.")
+        raise BadInput(tr("A password needs at least 8 characters."))
     return _HASHER.hash(password)
 
 
 def check_role(role: str) -> None:
     if role not in ACCOUNT_ROLES:
-        raise BadInput(f"Choose a role from {', '.join(ACCOUNT_ROLES)}.")
+        raise BadInput(tr("Choose a role from {roles}.", roles=", ".join(ACCOUNT_ROLES)))
 
 
 def add(db: Connection, name: str, role: AccountRole, password: str) -> None:
     check_role(role)
     # Brackets are kept for those who act without an account, so that nobody can pose as them.
     if not (0 < len(name) <= 60 and name.isprintable() and name == name.strip()) or "(" in name:
-        raise BadInput("An account's name has 1 to 60 characters, and no brackets or outer spaces.")
+        raise BadInput(
+            tr("An account's name has 1 to 60 characters, and no brackets or outer spaces.")
+        )
     if find(db, name):
-        raise BadInput(f'The account "{name}" exists already. Choose another name.')
+        raise BadInput(tr('The account "{name}" exists already. Choose another name.', name=name))
     db.execute(
         "INSERT INTO accounts (name, role, password) VALUES (?, ?, ?)",
         [name, role, hashed(password)],

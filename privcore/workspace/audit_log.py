@@ -7,6 +7,7 @@ from dataclasses import astuple, dataclass, replace
 from sqlite3 import Connection
 
 from privcore.errors import BadInput
+from privcore.language import english, tr
 from privcore.workspace.store import now
 
 
@@ -55,7 +56,7 @@ def append(
         "",
     )
     texts = (
-        text[:500].encode(errors="replace").decode()
+        english(text)[:500].encode(errors="replace").decode()
         for text in (who, source, action, dataset, outcome, detail)
     )
     entry = LogEntry(max(last[0], _issued(db)) + 1, now(), *texts)
@@ -72,20 +73,30 @@ def verify(db: Connection, head: str | None = None) -> Verification:
     """Without a `head` kept elsewhere, a chain that was rewritten whole cannot be caught."""
     kept = re.fullmatch(r"(\d{1,18}):([0-9a-f]{64})", head.strip()) if head is not None else None
     if head is not None and not kept:
-        raise BadInput("A head looks like 12:9f86d0…, as `privcore log head` prints it.")
+        raise BadInput(tr("A head looks like 12:9f86d0…, as `privcore log head` prints it."))
     chain, previous = entries(db), ""
 
     def broken(number: int, problem: str) -> Verification:
-        return Verification(len(chain), "", f"Entry {number} {problem}.", number)
+        return Verification(len(chain), "", problem, number)
 
     for number, entry in enumerate(chain, 1):
         if entry.id != number:
-            return broken(number, "is missing")
+            return broken(number, tr("Entry {number} is missing.", number=number))
         if entry.hash != entry._digest(previous):
-            return broken(number, "was altered or moved")
+            return broken(number, tr("Entry {number} was altered or moved.", number=number))
         if kept and number == int(kept[1]) and entry.hash != kept[2]:
-            return broken(number, "differs from the saved head: it or an earlier one was rewritten")
+            return broken(
+                number,
+                tr(
+                    "Entry {number} differs from the saved head: it or an earlier one was "
+                    "rewritten.",
+                    number=number,
+                ),
+            )
         previous = entry.hash
     if max(_issued(db), int(kept[1]) if kept else 0) > len(chain):
-        return broken(len(chain) + 1, "is missing: the end of the log was cut off")
+        return broken(
+            len(chain) + 1,
+            tr("Entry {number} is missing: the end of the log was cut off.", number=len(chain) + 1),
+        )
     return Verification(len(chain), f"{len(chain)}:{previous}" if chain else "")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from privcore.dp.question import Answer, Question
 from privcore.dp.rows import Rows
-from privcore.workspace import datasets, ledger
+from privcore.workspace import datasets, ledger, refusals
 from privcore.workspace.datasets import Dataset
 from privcore.workspace.gate import NotAllowed, Operation
 from privcore.workspace.ledger import Charge
@@ -27,10 +27,7 @@ def _check_unit(op: Operation, dataset: Dataset) -> None:
             and other.schema.person
             and not datasets.holds(own.person, own.max_rows, other.schema.person)
         ):
-            raise NotAllowed(
-                "This dataset shares its budget with one that protects people by another column, "
-                "and an answer here would void that. A steward can store both with that column."
-            )
+            raise NotAllowed(refusals.OTHER_UNIT)
 
 
 def charge(
@@ -43,7 +40,7 @@ def charge(
     """`measure` gives an answer, or a product as JSON, for exactly the question's ε."""
     dataset.budget.check(question.epsilon)
     if dataset.share:
-        dataset.share.check(question.epsilon, "your share of")
+        dataset.share.check(question.epsilon, share=True)
     _check_unit(op, dataset)
     result = measure(datasets.rows(op.db, dataset))
     return ledger.record(op.db, dataset, request, op.who, question, result)

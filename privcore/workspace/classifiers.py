@@ -10,7 +10,7 @@ from privcore.dp.classifier import Classifier
 from privcore.dp.question import Answer, Estimate, Question
 from privcore.dp.rows import Rows
 from privcore.errors import BadInput
-from privcore.formatting import counted
+from privcore.language import tr, tr_n
 from privcore.tables.table import Table
 from privcore.workspace import charging
 from privcore.workspace.gate import Gate, Operation
@@ -83,7 +83,8 @@ class Classifiers:
 
     def predict(self, name: str, table: Table, target: str | None = None) -> Table:
         """Free, since no stored row is read."""
-        with self._gate.operation("predict", "ask", name, detail=counted(len(table), "row")) as op:
+        rows = tr_n("{count} row", "{count} rows", len(table))
+        with self._gate.operation("predict", "ask", name, detail=rows) as op:
             return _model(op, name, target).classifier.predict(table)
 
 
@@ -110,7 +111,9 @@ def _models(op: Operation, name: str) -> dict[str, Model]:
 def _model(op: Operation, name: str, target: str | None) -> Model:
     models = _models(op, name)
     if target is None and len(models) > 1:
-        raise BadInput(f"Name the target: {', '.join(models)}.")
+        raise BadInput(tr("Name the target: {targets}.", targets=", ".join(models)))
     if model := models.get(target or next(iter(models), "")):
         return model
-    raise BadInput("No such classifier has been trained on this dataset. A steward can train one.")
+    raise BadInput(
+        tr("No such classifier has been trained on this dataset. A steward can train one.")
+    )

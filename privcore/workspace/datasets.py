@@ -12,6 +12,7 @@ from privcore.dp.budget import Budget, Epsilon
 from privcore.dp.rows import Rows
 from privcore.dp.schema import Schema
 from privcore.errors import BadInput, Refused
+from privcore.language import sentences, tr
 from privcore.tables.table import Column, Table
 from privcore.workspace.fingerprint import Fingerprint
 
@@ -57,6 +58,10 @@ def other_units(db: Connection, ledger: int, person: str | None) -> tuple[str | 
     return tuple(dict.fromkeys(own for own, cap in units if not holds(own, cap, person)))
 
 
+def unit_name(person: str | None) -> str:
+    return tr("single rows") if person is None else tr("each {person}", person=person)
+
+
 def holds(charged: str | None, cap: int, person: str | None) -> bool:
     """Whether what protected one unit protects another. A person column is known by its name."""
     if charged is None or person is None:
@@ -91,7 +96,9 @@ def find(db: Connection, name: str) -> Dataset | None:
 def get(db: Connection, name: str, *, deleted: bool = False) -> Dataset:
     dataset = find(db, name)
     if dataset is None or (dataset.deleted and not deleted):
-        raise BadInput(f'There is no dataset "{name}". Check the name, or add it first.')
+        raise BadInput(
+            tr('There is no dataset "{name}". Check the name, or add it first.', name=name)
+        )
     return dataset
 
 
@@ -109,8 +116,11 @@ def ledger_for(
         twins = [row for row in stored if rows.is_like(Fingerprint(*row[2:]))]
     if named and twins and all(row["ledger"] != named.ledger for row in twins):
         raise Refused(
-            f'These rows are already stored as "{twins[0]["name"]}", which has its own budget. '
-            "Add them under that name."
+            tr(
+                'These rows are already stored as "{name}", which has its own budget. Add them '
+                "under that name.",
+                name=twins[0]["name"],
+            )
         )
     if named:
         return named.ledger, name
@@ -128,13 +138,18 @@ def add_version(
     db: Connection, name: str, ledger: int, schema: Schema, rows: Table, fingerprint: Fingerprint
 ) -> Dataset:
     if units := other_units(db, ledger, schema.person):
-        before = "single rows" if units[0] is None else f"each {units[0]}"
-        cure = "no person column" if units[0] is None else f"{units[0]} as the person column"
-        raise Refused(
-            f"What was already spent on these rows protected {before}, and may have cost "
-            f"{f'each {schema.person}' if schema.person else 'a row'} more than the ledger shows. "
-            f"Store them as before, with {cure}."
+        spent = tr(
+            "What was already spent on these rows protected {before}, and may have cost {now} "
+            "more than the ledger shows.",
+            before=unit_name(units[0]),
+            now=unit_name(schema.person) if schema.person else tr("a row"),
         )
+        cure = (
+            tr("Store them as before, with no person column.")
+            if units[0] is None
+            else tr("Store them as before, with {column} as the person column.", column=units[0])
+        )
+        raise Refused(sentences([spent, cure]))
     earlier = find(db, name)
     if earlier:
         drop_rows(db, earlier)

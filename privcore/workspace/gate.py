@@ -11,7 +11,8 @@ from typing import Literal
 
 from privcore.dp.budget import Budget, BudgetExceeded
 from privcore.errors import PrivcoreError, Refused
-from privcore.workspace import accounts, audit_log, datasets, ledger
+from privcore.language import english
+from privcore.workspace import accounts, audit_log, datasets, ledger, refusals
 from privcore.workspace.accounts import Account, AccountRole
 from privcore.workspace.datasets import Dataset
 from privcore.workspace.store import Store
@@ -57,7 +58,7 @@ class Operation:
             return datasets.get(self.db, name, deleted=deleted)
         granted = accounts.grants(self.db, name)
         if self.who not in granted:  # Whether it exists is none of their business either.
-            raise NotAllowed("That dataset has not been granted to you. Ask a steward.")
+            raise NotAllowed(refusals.NOT_GRANTED)
         dataset, share = datasets.get(self.db, name), granted[self.who]
         if share is None:
             return dataset
@@ -110,9 +111,7 @@ class Gate:
             try:
                 if operation.role not in PERMISSIONS[permission]:
                     raise NotAllowed(
-                        f"The {operation.role} role does not allow this."
-                        if operation.role
-                        else "Sign in first."
+                        refusals.wrong_role(operation.role) if operation.role else refusals.SIGN_IN
                     )
                 yield operation
             except PrivcoreError as error:
@@ -127,7 +126,7 @@ class Gate:
         self, operation: Operation, action: str, dataset: str, failure: PrivcoreError | None
     ) -> None:
         # Other messages may quote a cell.
-        reason = str(failure) if isinstance(failure, NotAllowed | BudgetExceeded) else ""
+        reason = failure.message if isinstance(failure, NotAllowed | BudgetExceeded) else ""
         audit_log.append(
             operation.db,
             who=operation.who,
@@ -135,7 +134,7 @@ class Gate:
             action=action,
             dataset=dataset,
             outcome="refused" if isinstance(failure, Refused) else "failed" if failure else "done",
-            detail=". ".join(filter(None, (operation.detail, reason))),
+            detail=". ".join(map(english, filter(None, (operation.detail, reason)))),
         )
 
     def sign_in(self, name: str, password: str) -> Account:
@@ -144,11 +143,9 @@ class Gate:
         with self._store.transaction() as db:
             account, failure = accounts.find(db, name.strip()), None
             if wait := accounts.seconds_to_wait(db, key):
-                failure = NotAllowed(
-                    f"Too many failed attempts. Try again in {math.ceil(wait)} seconds."
-                )
+                failure = NotAllowed(refusals.too_many_attempts(math.ceil(wait)))
             elif not accounts.password_fits(db, key, account, password):
-                failure = NotAllowed("The name or the password is wrong.")
+                failure = NotAllowed(refusals.WRONG_PASSWORD)
             self._log(
                 Operation(db, account.name if account else "(unknown name)", None),
                 "sign in",

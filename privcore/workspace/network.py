@@ -2,8 +2,10 @@
 
 import ipaddress
 
+from privcore.language import constant
+
 MODE = "PRIVCORE_MODE"  # Set by the command for the server: local, shared or demo.
-OPEN_TO_ALL = (
+OPEN_TO_ALL = constant(
     "With no accounts, anyone on the network would see every stored row. Run `privcore user add` "
     "first, or use --demo."
 )

@@ -2,7 +2,8 @@
 
 from privcore.dp.budget import Epsilon
 from privcore.errors import BadInput
-from privcore.workspace import accounts, audit_log
+from privcore.language import tr
+from privcore.workspace import accounts, audit_log, refusals
 from privcore.workspace.accounts import Account, AccountRole
 from privcore.workspace.audit_log import LogEntry, Verification
 from privcore.workspace.gate import Gate, NotAllowed, Operation
@@ -57,7 +58,7 @@ class Oversight:
         """A page must neither lock everyone out nor switch sign-in off."""
         stewards = any(account.role == "steward" for account in accounts.every(op.db))
         if not stewards and self._gate.caller.needs_account:
-            raise NotAllowed("There must be a steward's account. Add one first.")
+            raise NotAllowed(refusals.NO_STEWARD)
 
     def grants(self, dataset: str) -> dict[str, Epsilon | None]:
         with self._gate.operation("list grants", "manage", dataset, logged=False) as op:
@@ -68,7 +69,9 @@ class Oversight:
         with self._gate.operation("grant", "manage", dataset, detail=detail) as op:
             total, account = op.dataset(dataset).budget.total, accounts.get(op.db, analyst)
             if account.role != "analyst" or (share and share > total):
-                raise BadInput(f"Grant to an analyst, with a share of at most {total}.")
+                raise BadInput(
+                    tr("Grant to an analyst, with a share of at most {total}.", total=total)
+                )
             op.db.execute(
                 "INSERT OR REPLACE INTO grants VALUES (?, ?, ?)",
                 [account.id, dataset, share and share.millionths],
@@ -80,7 +83,13 @@ class Oversight:
             if not op.db.execute(
                 "DELETE FROM grants WHERE account = ? AND dataset = ?", found
             ).rowcount:
-                raise BadInput(f'"{dataset}" is not granted to {analyst}. Check both names.')
+                raise BadInput(
+                    tr(
+                        '"{dataset}" is not granted to {analyst}. Check both names.',
+                        dataset=dataset,
+                        analyst=analyst,
+                    )
+                )
 
     def log(self) -> list[LogEntry]:
         with self._gate.operation("read the log", "read the log", logged=False) as op:

@@ -10,6 +10,7 @@ from privcore.dp.products.synthesis import Model
 from privcore.dp.question import Question
 from privcore.dp.rows import Rows
 from privcore.errors import BadInput
+from privcore.language import tr
 from privcore.workspace import charging, datasets, ledger
 from privcore.workspace.gate import Gate, Operation
 from privcore.workspace.queries import Receipt
@@ -62,4 +63,18 @@ def _stored(op: Operation, name: str, number: int, kind: str) -> tuple[Receipt, 
         granted = op.role != "analyst" or charge.dataset == name
         if granted and (charge.id, charge.question.statistic) == (number, kind):
             return Receipt(charge, dataset.budget), ledger.product(op.db, charge)
-    raise BadInput(f'"{name}" has no {kind} with the id {number}. Its history lists the ids.')
+    if kind == "bulletin":
+        raise BadInput(
+            tr(
+                '"{name}" has no bulletin with the id {number}. Its history lists the ids.',
+                name=name,
+                number=number,
+            )
+        )
+    raise BadInput(
+        tr(
+            '"{name}" has no synthesis with the id {number}. Its history lists the ids.',
+            name=name,
+            number=number,
+        )
+    )

@@ -13,11 +13,12 @@ from privcore.dp.question import Answer, Filter, Question
 from privcore.dp.rows import contributions
 from privcore.dp.schema import Schema
 from privcore.errors import BadInput
+from privcore.language import tr
 from privcore.resources import SAMPLES
 from privcore.tables.read.reading import read_bytes
 from privcore.tables.table import Table
 from privcore.tables.values.cells import tidy_text
-from privcore.workspace import accounts, charging, datasets, ledger
+from privcore.workspace import accounts, charging, datasets, ledger, refusals
 from privcore.workspace.datasets import Dataset
 from privcore.workspace.fingerprint import Fingerprint
 from privcore.workspace.gate import Gate, NotAllowed
@@ -66,10 +67,12 @@ class Queries:
         with self._gate.operation("store dataset", "manage", name) as op:
             if name != tidy_text(name) or not 0 < len(name) <= 80 or not name.isprintable():
                 raise BadInput(
-                    "Give the dataset a name of 1 to 80 characters, without outer spaces."
+                    tr("Give the dataset a name of 1 to 80 characters, without outer spaces.")
                 )
             if name == SAMPLE:
-                raise BadInput(f'"{SAMPLE}" is the built-in sample. Choose another name.')
+                raise BadInput(
+                    tr('"{name}" is the built-in sample. Choose another name.', name=SAMPLE)
+                )
             known = datasets.ledger_for(op.db, name, fingerprint, other_people=other_people)
             book, joined = known or (datasets.open_ledger(op.db, total), None)
             dataset = datasets.add_version(op.db, name, book, schema, rows, fingerprint)
@@ -89,7 +92,7 @@ class Queries:
         with self._gate.operation("delete dataset", "manage", name) as op:
             dataset = op.dataset(name)
             if dataset.sample:
-                raise BadInput("The sample cannot be deleted. Its budget can be reset.")
+                raise BadInput(tr("The sample cannot be deleted. Its budget can be reset."))
             datasets.drop_rows(op.db, dataset)
             op.db.execute("DELETE FROM grants WHERE dataset = ?", [name])
             op.db.execute("DELETE FROM models WHERE dataset = ?", [name])
@@ -99,7 +102,9 @@ class Queries:
             dataset = op.dataset(name)
             op.detail = f"from {dataset.budget.total} to {total}"
             if total < dataset.budget.spent:
-                raise BadInput(f"{dataset.budget.spent} is already spent. Set at least that.")
+                raise BadInput(
+                    tr("{spent} is already spent. Set at least that.", spent=dataset.budget.spent)
+                )
             op.db.execute(
                 "UPDATE ledgers SET total = ? WHERE id = ?", [total.millionths, dataset.ledger]
             )
@@ -109,9 +114,7 @@ class Queries:
         with self._gate.operation("reset budget", "manage", name) as op:
             dataset = op.dataset(name)
             if not dataset.sample:
-                raise NotAllowed(
-                    "Only the sample's budget can be reset: real answers cannot be unseen."
-                )
+                raise NotAllowed(refusals.NO_RESET)
             op.db.execute("DELETE FROM charges WHERE ledger = ?", [dataset.ledger])
 
     def ask(self, name: str, question: Question, request: str | None = None) -> Receipt:
@@ -143,7 +146,7 @@ class Queries:
 
 def _for_auditors(charge: Charge) -> Charge:
     columns = dict.fromkeys(own.column for own in charge.question.filters)
-    filters = tuple(Filter(column, "=", ("(hidden)",)) for column in columns)
+    filters = tuple(Filter(column, "=", (tr("(hidden)"),)) for column in columns)
     return replace(charge, question=replace(charge.question, filters=filters), answer=Answer(()))
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from privcore.errors import BadInput
+from privcore.language import tr
 
 # Entry n takes the schema from version n to n + 1. A released entry is never edited.
 MIGRATIONS = (
@@ -118,8 +119,12 @@ class Store:
         except (sqlite3.DatabaseError, OSError) as error:
             cause = error.strerror if isinstance(error, OSError) else error
             raise BadInput(
-                f"The workspace at {self.path} cannot be used ({cause}). Check the folder's "
-                "permissions and free space, or restore the file from a backup."
+                tr(
+                    "The workspace at {path} cannot be used ({cause}). Check the folder's "
+                    "permissions and free space, or restore the file from a backup.",
+                    path=self.path,
+                    cause=cause,
+                )
             ) from None
 
     @contextmanager
@@ -157,7 +162,9 @@ def _connect(path: Path | str) -> sqlite3.Connection:
 def _migrate(db: sqlite3.Connection) -> None:
     (version,) = db.execute("PRAGMA user_version").fetchone()
     if version > len(MIGRATIONS):
-        raise BadInput("The workspace was written by a newer privcore. Update privcore to open it.")
+        raise BadInput(
+            tr("The workspace was written by a newer privcore. Update privcore to open it.")
+        )
     for reached, script in enumerate(MIGRATIONS[version:], version + 1):
         for statement in script.split(";"):
             db.execute(statement)

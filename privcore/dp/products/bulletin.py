@@ -18,8 +18,9 @@ from privcore.dp.schema import Schema
 from privcore.dp.theory import Mechanism, Noise
 from privcore.errors import BadInput
 from privcore.formatting import listed
+from privcore.language import constant, tr
 
-UNDECLARED = "(other or blank)"
+UNDECLARED = constant("(other or blank)")
 MOST_COLUMNS, MOST_TABLES = 4, 50
 _MOST_CELLS_A_TABLE, _MOST_CELLS = 10_000, 50_000
 _LARGEST_SCALE = 10**9
@@ -73,24 +74,34 @@ def request(schema: Schema, tables: Iterable[Iterable[str]], epsilon: Epsilon) -
     """Whether it is refused depends on the declarations alone."""
     named = tuple(tuple(map(schema.resolve, own)) for own in tables)
     if not 0 < len(named) <= MOST_TABLES:
-        raise BadInput(f"Choose 1 to {MOST_TABLES} tables.")
+        raise BadInput(tr("Choose 1 to {most} tables.", most=MOST_TABLES))
     for n, columns in enumerate(named):
         if not 0 < len(columns) == len(set(columns)) <= MOST_COLUMNS:
-            raise BadInput(f"Give each table 1 to {MOST_COLUMNS} different columns.")
+            raise BadInput(tr("Give each table 1 to {most} different columns.", most=MOST_COLUMNS))
         if set(columns) in map(set, named[:n]):
-            raise BadInput(f"The table of {listed(columns)} is named twice. Keep one.")
+            raise BadInput(
+                tr("The table of {columns} is named twice. Keep one.", columns=listed(columns))
+            )
         if (cells := cell_count(schema, [columns])) > _MOST_CELLS_A_TABLE:
             raise BadInput(
-                f"The table of {listed(columns)} has too many cells: {cells:,}, where "
-                f"{_MOST_CELLS_A_TABLE:,} is the most. Cross fewer or coarser columns."
+                tr(
+                    "The table of {columns} has too many cells: {cells:,}, where {most:,} is the "
+                    "most. Cross fewer or coarser columns.",
+                    columns=listed(columns),
+                    cells=cells,
+                    most=_MOST_CELLS_A_TABLE,
+                )
             )
     if cell_count(schema, named) > _MOST_CELLS:
         raise BadInput(
-            f"The tables have too many cells, over {_MOST_CELLS:,} in all. Choose fewer."
+            tr(
+                "The tables have too many cells, over {most:,} in all. Choose fewer.",
+                most=_MOST_CELLS,
+            )
         )
     question = Question(statistic="bulletin", epsilon=epsilon, tables=named)
     if expected_noise(schema, question).scale > _LARGEST_SCALE:
-        raise BadInput("ε is too small for these tables and this cap on rows. Raise it.")
+        raise BadInput(tr("ε is too small for these tables and this cap on rows. Raise it."))
     return question
 
 

@@ -11,6 +11,7 @@ from privcore.dp.products.marginals import Cells, Columns, Counter
 from privcore.dp.products.synthesis import Model
 from privcore.dp.rows import Rows
 from privcore.errors import BadInput
+from privcore.language import tr
 
 _DRAWN = 100_000
 
@@ -23,7 +24,9 @@ class Comparison:
 
 def compare(model: Model, rows: Rows) -> Comparison:
     if rows.schema != model.schema:
-        raise BadInput("The dataset's declarations have changed since. Make a new synthetic table.")
+        raise BadInput(
+            tr("The dataset's declarations have changed since. Make a new synthetic table.")
+        )
     names, table = model.schema.declared, draw(model, _DRAWN)
     real = Counter(rows, names)
     synthetic = Counter(Rows(model.schema, _DRAWN, table.__getitem__), names)

@@ -12,6 +12,7 @@ from privcore.dp.products.synthesis import Model
 from privcore.dp.schema import Bounds, Schema
 from privcore.errors import BadInput
 from privcore.formatting import plain
+from privcore.language import tr
 from privcore.tables.table import BLANK, Column, Ints, Table
 
 _MOST_ROWS, _MOST_VALUES = 10_000_000, 100_000_000
@@ -25,7 +26,9 @@ def most_rows(schema: Schema) -> int:
 
 def check_rows(schema: Schema, rows: int | None) -> None:
     if rows is not None and (type(rows) is not int or not 0 < rows <= most_rows(schema)):
-        raise BadInput(f"Ask for 1 to {most_rows(schema):,} rows at a time. More draws are free.")
+        raise BadInput(
+            tr("Ask for 1 to {most:,} rows at a time. More draws are free.", most=most_rows(schema))
+        )
 
 
 def usual_rows(model: Model) -> int:

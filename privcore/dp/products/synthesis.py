@@ -24,6 +24,7 @@ from privcore.dp.question import Question
 from privcore.dp.rows import Rows
 from privcore.dp.schema import Schema
 from privcore.errors import BadInput
+from privcore.language import tr
 
 _SELECTION, _PAIRS = Fraction(1, 10), Fraction(6, 10)  # Of ε. The rest measures each column.
 _NOISE_PENALTY = 0.45  # For each cell of a pair, in scales of its noise.
@@ -57,16 +58,23 @@ def request(schema: Schema, target: str | None, epsilon: Epsilon) -> Question:
     target = None if target is None else schema.resolve(target)
     if not 0 < len(schema.declared) <= _MOST_COLUMNS:
         raise BadInput(
-            f"Synthetic rows need 1 to {_MOST_COLUMNS} columns with declared categories or bounds. "
-            "Add the dataset with those."
+            tr(
+                "Synthetic rows need 1 to {most} columns with declared categories or bounds. Add "
+                "the dataset with those.",
+                most=_MOST_COLUMNS,
+            )
         )
     if (cells := sum(_size(schema, own) for own in _first_tables(schema, target))) > _MOST_CELLS:
         raise BadInput(
-            f"The model would have too many cells: {cells:,}, where {_MOST_CELLS:,} is the most. "
-            "Declare fewer categories or bins, or choose a column to predict that has fewer."
+            tr(
+                "The model would have too many cells: {cells:,}, where {most:,} is the most. "
+                "Declare fewer categories or bins, or choose a column to predict that has fewer.",
+                cells=cells,
+                most=_MOST_CELLS,
+            )
         )
     if noise.scale_for(schema.max_rows * len(schema.declared), epsilon) > _LARGEST_SCALE:
-        raise BadInput("ε is too small for these columns and this cap on rows. Raise it.")
+        raise BadInput(tr("ε is too small for these columns and this cap on rows. Raise it."))
     return Question(statistic="synthesis", epsilon=epsilon, column=target)
 
 
