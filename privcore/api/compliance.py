@@ -13,6 +13,7 @@ from privcore.api.sources import Loadable, Suggestions, as_names, load_table
 from privcore.api.table_session import TableSession
 from privcore.compliance import rulings
 from privcore.compliance.judged_rulings import PromiseCheck
+from privcore.language import said, tr
 from privcore.policy.judge.models import is_installed
 from privcore.policy.ontology.terms import Label, lexicon
 from privcore.present.compliance_text import compliance_verdict, rulings_table
@@ -51,7 +52,7 @@ class TableCheck:
     def __init__(
         self, terms: Mapping[str, str | None], review: PolicyReview, recipient: str
     ) -> None:
-        self.policy: str = review.name
+        self.policy: str = said(review.name)
         self.recipient: str = rulings.recipient_term(recipient, review.analysis)
         self._rulings = rulings.check(terms, review.analysis, self.recipient)
         if review.scores is not None and is_installed():
@@ -60,7 +61,7 @@ class TableCheck:
         self.verdict: Verdict = compliance_verdict(self._rulings, recipient)
         self.columns = tuple(ColumnRuling(**own.to_dict()) for own in self._rulings.columns)
         self.conflicts = tuple(own for own in self.columns if own.status == "denied")
-        self.not_checked: tuple[str, ...] = self._rulings.not_checked
+        self.not_checked: tuple[str, ...] = tuple(map(said, self._rulings.not_checked))
 
     def to_dict(self) -> dict[str, Any]:
         """What `privcore check --json` prints."""
@@ -79,7 +80,14 @@ class TableCheck:
 
     def __str__(self) -> str:
         rows = "".join(
-            f"\n  {column} ({path}): {ruling}. {sentence}"
+            "\n  "
+            + tr(
+                "{column} ({path}): {ruling}. {sentence}",
+                column=column,
+                path=path,
+                ruling=ruling,
+                sentence=sentence,
+            )
             for column, ruling, path, sentence in self.to_frame().to_numpy()
         )
         return f"{self.verdict}\n{self.verdict.detail}\n{rows}"

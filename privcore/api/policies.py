@@ -11,6 +11,7 @@ import pandas as pd
 from privcore.api.policy_review import PolicyReview
 from privcore.api.sources import FilePath
 from privcore.files.disk import load_bytes, save
+from privcore.language import said, tr
 from privcore.policy.judge.models import is_installed
 from privcore.present.promise_text import review_text
 from privcore.present.verdict import Verdict
@@ -111,7 +112,7 @@ class PolicyAnalysis:
     def __init__(self, review: PolicyReview) -> None:
         self._review = review
         found = review.to_dict()
-        self.source: str = review.name
+        self.source: str = said(review.name)
         self.text: str = review.analysis.text
         self.language: str = review.analysis.language
         self.verdict: Verdict = review.verdict
@@ -123,7 +124,7 @@ class PolicyAnalysis:
         self.statements = tuple(PolicyStatement(**own) for own in found["statements"])
         self.findings = tuple(PolicyFinding(**own) for own in found["findings"])
         self.warnings: tuple[str, ...] = tuple(found["warnings"])
-        self.notes: tuple[str, ...] = review.notes
+        self.notes: tuple[str, ...] = tuple(found["notes"])
 
     def to_dict(self) -> dict[str, Any]:
         """What `privcore policy --json` prints."""
@@ -160,7 +161,7 @@ def analyze_policy(
     if isinstance(source, str) and not (os.path.lexists(source) or _FILE_NAME.fullmatch(source)):
         source, encoding = source.encode(errors="replace"), "UTF-8"
     if isinstance(source, bytes):
-        review = PolicyReview.of(source, "Policy", encoding)
+        review = PolicyReview.of(source, tr("Policy"), encoding)
     else:
         review = PolicyReview.of(load_bytes(source), os.fspath(source), encoding)
     if not rules_only and is_installed():

@@ -10,6 +10,7 @@ import pandas as pd
 
 from privcore.api.policy_review import PolicyReview
 from privcore.errors import PrivcoreError
+from privcore.language import constant, current, said, tr
 from privcore.policy.extract.english.model import ModelMissing
 from privcore.policy.judge.models import is_installed
 from privcore.policy.promises.scores import scores_from_json
@@ -21,6 +22,12 @@ SAMPLE_POLICIES = {
     "Subtle": "policy_subtle.md",
     "Clean": "policy_clean.md",
     "Chinese": "policy_chinese.md",
+}
+SAMPLE_TITLES = {
+    "Contradictory": constant("Contradictory"),
+    "Subtle": constant("Subtle"),
+    "Clean": constant("Clean"),
+    "Chinese": constant("Chinese"),
 }
 
 
@@ -53,7 +60,7 @@ class PolicyFile:
         except ModelMissing:  # No fault of the file's, so it stays waiting.
             raise
         except PrivcoreError as error:
-            self.error = str(error)
+            self.error = error.message
             return
         review.name = self.name
         if self.sample:
@@ -71,6 +78,10 @@ def stored_scores(file_name: str, text: str) -> Path:
     return SAMPLES / "judged" / f"{Path(file_name).stem}-{digest}.json"
 
 
+def _first_sample() -> str:
+    return "Chinese" if current() == "zh" else "Contradictory"
+
+
 class _Abandoned(Exception):
     """Nobody is waiting for the judge any more."""
 
@@ -80,11 +91,12 @@ class PolicyBatch:
         self.files: list[PolicyFile] = []  # The reviewer's own.
         self._samples: dict[str, PolicyFile] = {}
         self._judging: threading.Thread | None = None
-        self.open_sample(next(iter(SAMPLE_POLICIES)))
+        self.open_sample(_first_sample())
 
     def open_sample(self, title: str) -> None:
         data = (SAMPLES / SAMPLE_POLICIES[title]).read_bytes()
-        file = PolicyFile(f"{title} sample (fictional)", data, sample=title)
+        name = tr("{title} sample (fictional)", title=SAMPLE_TITLES[title])
+        file = PolicyFile(name, data, sample=title)
         self.current = self._samples.setdefault(title, file)
 
     def add(self, name: str, data: bytes) -> PolicyFile:
@@ -98,7 +110,9 @@ class PolicyBatch:
     def paste(self, text: str) -> None:
         data, pasted = text.encode(errors="replace"), [f for f in self.files if f.pasted]
         if (file := next((own for own in pasted if own.data == data), None)) is None:
-            name = f"Pasted text {len(pasted) + 1}" if pasted else "Pasted text"
+            name = (
+                tr("Pasted text {number}", number=len(pasted) + 1) if pasted else tr("Pasted text")
+            )
             self.files.append(file := PolicyFile(name, data, "UTF-8", pasted=True))
         self.current = file
 
@@ -107,7 +121,7 @@ class PolicyBatch:
         if self.current is file and self.files:
             self.current = self.files[-1]
         elif self.current is file:
-            self.open_sample(next(iter(SAMPLE_POLICIES)))
+            self.open_sample(_first_sample())
 
     @property
     def every(self) -> list[PolicyFile]:
@@ -140,13 +154,19 @@ class PolicyBatch:
         for file in self.files:
             if file.review and not (result := file.review.result).found_nothing_to_check:
                 counts = (len(result.promises), result.counts["broken"], result.counts["doubtful"])
-                rows.append((file.name, *counts, left_to_read(result)))
+                rows.append((said(file.name), *counts, said(left_to_read(result))))
             else:
-                rows.append(
-                    (file.name, None, None, None, file.error or "No statements: not checked.")
-                )
+                problem = file.error or tr("No statements: not checked.")
+                rows.append((said(file.name), None, None, None, said(problem)))
         return pd.DataFrame(
-            rows, columns=["File", "Promises", "Contradicted", "Read to be sure", "Problem"]
+            rows,
+            columns=[
+                tr("File"),
+                tr("Promises"),
+                tr("Contradicted"),
+                tr("Read to be sure"),
+                tr("Problem"),
+            ],
         )
 
 
@@ -164,7 +184,9 @@ def _judge_all(batch: "weakref.ref[PolicyBatch]") -> None:
         except _Abandoned:
             pass
         except PrivcoreError as error:
-            file.judge_error = str(error)
+            file.judge_error = error.message
         except Exception:  # Or the page would start the judge again for ever.
-            file.judge_error = "The judge failed on this policy. The server's output has the cause."
+            file.judge_error = tr(
+                "The judge failed on this policy. The server's output has the cause."
+            )
             raise

@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from privcore.language import said
 from privcore.policy.analysis import Analysis, analyze
 from privcore.policy.document.reading import read_document
 from privcore.policy.judge.judging import judge
@@ -87,7 +88,7 @@ class PolicyReview:
     def to_dict(self) -> dict[str, Any]:
         result = self.result
         return {
-            "source": self.name,
+            "source": said(self.name),
             "verdict": str(result.verdict),
             "judged": result.judged,
             "promises": promise_records(result.promises),
@@ -95,7 +96,7 @@ class PolicyReview:
             "statements": list(map(statement_record, result.analysis.statements)),
             "findings": finding_records(result.analysis.findings, result.promises),
             "warnings": promise_text.warnings(result),
-            "notes": list(self.notes),
+            "notes": list(map(said, self.notes)),
         }
 
     def to_json(self) -> str:

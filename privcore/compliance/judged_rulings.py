@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from privcore.compliance.rulings import Ruling, Rulings
+from privcore.language import constant
 from privcore.policy.document.sentences import Sentence
 from privcore.policy.judge.cross_encoder import log_odds
 from privcore.policy.judge.retrieval import encode, relevance
@@ -12,7 +13,7 @@ from privcore.policy.promises.passages import Passage
 from privcore.policy.promises.scores import Score, language_of, shipped_settings
 
 _MOST_READ = 3
-_UNSURE = "the judge finds that this may break the promise, so read it"
+_UNSURE = constant("the judge finds that this may break the promise, so read it")
 
 
 class PromiseCheck:

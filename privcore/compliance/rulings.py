@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any, Literal
 
 from privcore.errors import BadInput
+from privcore.language import constant, said, tr
 from privcore.policy.analysis import Analysis
 from privcore.policy.document.language import HAN
 from privcore.policy.document.sentences import Sentence
@@ -31,8 +32,8 @@ from privcore.tables.values.recognizers import RECOGNIZERS
 
 Status = Literal["denied", "conditional", "disclosed", "not mentioned"]
 STATUSES: tuple[Status, ...] = ("denied", "conditional", "disclosed", "not mentioned")
-_ONLY_SELLING = "the denial is of selling, and a release is no sale"
-_ONLY_PUBLISHING = "the denial is of publishing, and this recipient is not the public"
+_ONLY_SELLING = constant("the denial is of selling, and a release is no sale")
+_ONLY_PUBLISHING = constant("the denial is of publishing, and this recipient is not the public")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,7 +56,7 @@ class Ruling:
             "data": self.data,
             "status": self.status,
             "sentence": self.sentence.quoted if self.sentence else None,
-            "condition": self.condition or None,
+            "condition": said(self.condition) or None,
             "path": [self.data, *(edge.broader for edge in self.path)] if self.data else [],
         }
 
@@ -106,7 +107,7 @@ def term_for(column: Column, suggestion: Suggestion, analysis: Analysis) -> str 
 def recipient_term(typed: str, analysis: Analysis) -> str:
     """The entity that a typed recipient means. An unknown one is some third party."""
     if not typed.strip():
-        raise BadInput("Name a recipient, such as advertiser, research partner or public.")
+        raise BadInput(tr("Name a recipient, such as advertiser, research partner or public."))
     term = lexicon(Label.ENTITY).term(typed.strip())
     return (
         term.name
@@ -119,7 +120,7 @@ def check(terms: Mapping[str, str | None], analysis: Analysis, recipient: str) -
     """A ruling for each column. Where the policy says several things, the strictest counts."""
     if not analysis.statements:
         raise BadInput(
-            "The policy has no statement about data, so nothing can be checked against it."
+            tr("The policy has no statement about data, so nothing can be checked against it.")
         )
     columns = [
         min(
@@ -183,10 +184,8 @@ def _condition(statement: Statement) -> str:
     own = statement.qualifiers
     if not statement.negated:
         return own.consent or own.exception
-    limits = (
-        ("not", own.purpose),
-        ("not", own.condition),
-        ("not", own.scope),
-        ("not if about", own.audience),
-    )
-    return own.exception or next((f"{word} {limit}" for word, limit in limits if limit), "")
+    if own.exception:
+        return own.exception
+    if limit := own.purpose or own.condition or own.scope:
+        return tr("not {limit}", limit=limit)
+    return tr("not if about {audience}", audience=own.audience) if own.audience else ""

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from privcore.errors import BadInput
+from privcore.language import tr
 from privcore.policy.document.language import Language, detect_language
 from privcore.policy.document.sentences import Sentence, split_sentences
 from privcore.policy.document.text import check_length
@@ -14,7 +15,7 @@ from privcore.policy.extract.statements import Statement, assemble
 from privcore.policy.extract.unchecked import unchecked
 from privcore.policy.extract.wording import wording_edges
 from privcore.policy.ontology.graph import Edge, Ontology, shipped
-from privcore.policy.ontology.terms import ANYONE, INFORMATION, VAGUE, WE, Label
+from privcore.policy.ontology.terms import ANYONE, INFORMATION, VAGUE, WE, Label, term_name
 from privcore.policy.rules.findings import Comparison, Finding
 
 
@@ -51,7 +52,13 @@ class Analysis:
     def with_edge(self, label: Label, narrower: str, broader: str) -> "Analysis":
         edge = Edge(label, narrower, broader, "reviewer")
         if not self.ontologies[label].copy().add(edge):
-            raise BadInput(f"That would make a circle: {broader} is already a kind of {narrower}.")
+            raise BadInput(
+                tr(
+                    "That would make a circle: {broader} is already a kind of {narrower}.",
+                    broader=term_name(label, broader),
+                    narrower=term_name(label, narrower),
+                )
+            )
         return replace(self, added=(*self.added, edge))
 
     def without_edge(self, edge: Edge) -> "Analysis":
@@ -83,7 +90,7 @@ def analyze(text: str, unread_parts: tuple[str, ...] = ()) -> Analysis:
 def read_sentences(text: str) -> tuple[Language, list[Reading], tuple[str, ...]]:
     check_length(len(text))
     if not text.strip():
-        raise BadInput("The policy is empty. Paste or upload its text.")
+        raise BadInput(tr("The policy is empty. Paste or upload its text."))
     language = detect_language(text)
     return language, *readers.read(split_sentences(text), language)
 

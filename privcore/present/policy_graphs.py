@@ -6,22 +6,51 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import plotly.graph_objects as go
 
+from privcore.language import constant, current, english, said, tr
 from privcore.policy.analysis import Analysis
+from privcore.policy.extract.clauses import Branch
 from privcore.policy.extract.statements import Statement
 from privcore.policy.ontology.graph import Edge
-from privcore.policy.ontology.terms import ANYONE, PERSONAL, THIRD_PARTY, VAGUE, Label, lexicon
+from privcore.policy.ontology.terms import (
+    ANYONE,
+    PERSONAL,
+    THIRD_PARTY,
+    VAGUE,
+    WE,
+    Label,
+    lexicon,
+    term_name,
+)
 from privcore.policy.rules.findings import Finding
 from privcore.present import text
 from privcore.present.policy_text import written
 from privcore.present.style import NEUTRAL, PROTECTED, RISK, figure
 
 SOURCES = {
-    "core": "built in",
-    "corpus": "other policies",
-    "policy": "this policy",
-    "wording": "its wording",
-    "guess": "a guess",
-    "reviewer": "you",
+    "core": constant("built in"),
+    "corpus": constant("other policies"),
+    "policy": constant("this policy"),
+    "wording": constant("its wording"),
+    "guess": constant("a guess"),
+    "reviewer": constant("you"),
+}
+_NOTES = {
+    "denied": constant("(denied)"),
+    "stated": constant("(stated)"),
+    "denied and stated": constant("(denied and stated)"),
+}
+_PHRASES = {
+    Label.DATA: constant("[DATA]"),
+    Label.ENTITY: constant("[ENTITY]"),
+    Label.USER: constant("[USER]"),
+    Label.OTHER: constant("[OTHER]"),
+}
+_ROLES = {
+    "actor": constant("actor"),
+    "data": constant("data"),
+    "recipient": constant("recipient"),
+    "entity": constant("entity"),
+    "source": constant("source"),
 }
 _MOST_DATA, _MOST_ENTITIES = 25, 12
 
@@ -49,8 +78,8 @@ def _digraph(lines: Iterable[str], direction: str = "LR") -> str:
 
 
 def term_names(analysis: Analysis) -> dict[tuple[Label, str], str]:
-    """Terms as a Chinese policy writes them; English ones need no other name."""
-    if analysis.language == "en":
+    """Terms as a Chinese policy writes them, or as a Chinese reader knows them."""
+    if analysis.language == current() == "en":
         return {}
     names = {
         (label, term): own
@@ -58,12 +87,13 @@ def term_names(analysis: Analysis) -> dict[tuple[Label, str], str]:
         for term in lexicon(label).parents
         if (own := lexicon(label).chinese_label(term))
     }
+    names[Label.ENTITY, WE] = said(term_name(Label.ENTITY, WE))
     for s in reversed(analysis.statements):
         for label, term, mention in (
             (Label.DATA, s.data, s.data_mention),
             (Label.ENTITY, s.entity, s.entity_mention),
         ):
-            if (own := written(term, mention)) != term:
+            if english(own := written(label, term, mention)) != term:
                 names[label, term] = own
     return names
 
@@ -85,10 +115,11 @@ def subgraph(
     for term, node in ids.items():
         note = marks.get(term, "")
         colour = RISK if "denied" in note else PROTECTED if note else NEUTRAL
-        label = _quoted(names.get(term, term[1]), f"({note})" if note else "")
+        label = _quoted(names.get(term, term[1]), _NOTES[note] if note else "")
         lines.append(f'{node} [label={label}, color="{colour}", penwidth={2 if note else 1}];')
     for edge in edges:
-        label = _quoted("is a kind of", f"({SOURCES[edge.source]})") if sources else '""'
+        source = tr("({source})", source=SOURCES[edge.source])
+        label = _quoted(tr("is a kind of"), source) if sources else '""'
         style = "dashed" if edge.source in ("policy", "reviewer") else "solid"
         lines.append(
             f"{ids[edge.label, edge.narrower]} -> {ids[edge.label, edge.broader]} "
@@ -102,6 +133,15 @@ def joining_edges(analysis: Analysis, finding: Finding) -> list[Edge]:
         *analysis.ontologies[Label.DATA].between(finding.positive.data, finding.negative.data),
         *analysis.ontologies[Label.ENTITY].between(finding.entity, finding.negative.entity),
     ]
+
+
+def edge_text(edge: Edge) -> str:
+    return tr(
+        "{narrower} → {broader} ({source})",
+        narrower=term_name(edge.label, edge.narrower),
+        broader=term_name(edge.label, edge.broader),
+        source=SOURCES[edge.source],
+    )
 
 
 def finding_graph(analysis: Analysis, findings: Sequence[Finding]) -> str:
@@ -135,16 +175,32 @@ def is_telling(edge: Edge) -> bool:
 
 
 def dependency_tree(statement: Statement) -> str:
+    verb = tr("not {verb}", verb=statement.verb) if statement.negated else statement.verb
     lines = [
-        f"verb [label={_quoted(('not ' if statement.negated else '') + statement.verb)}, "
+        f"verb [label={_quoted(verb)}, "
         f'color="{RISK if statement.negated else PROTECTED}", penwidth=2];'
     ]
     for n, branch in enumerate(statement.tree[:12]):
         lines.append(
-            f"n{n} [label={_quoted(branch.text, f'[{branch.label}]')}]; verb -> n{n} "
-            f"[label={_quoted(f'{branch.path}: {branch.role}')}];"
+            f"n{n} [label={_quoted(branch.text, _PHRASES[branch.label])}]; verb -> n{n} "
+            f"[label={_quoted(_arc(branch))}];"
         )
     return _digraph(lines)
+
+
+def _arc(branch: Branch) -> str:
+    """Any other path is the sentence's own preposition."""
+    role = _ROLES.get(branch.role, branch.role)
+    return {
+        "subject": tr("subject: {role}", role=role),
+        "passive subject": tr("passive subject: {role}", role=role),
+        "object": tr("object: {role}", role=role),
+        "antecedent": tr("antecedent: {role}", role=role),
+        "before": tr("before: {role}", role=role),
+        "after": tr("after: {role}", role=role),
+        "list item": tr("list item: {role}", role=role),
+        "listed": tr("listed: {role}", role=role),
+    }.get(branch.path, f"{branch.path}: {said(role)}")
 
 
 def who_gets_what(analysis: Analysis) -> go.Figure:
@@ -155,8 +211,8 @@ def who_gets_what(analysis: Analysis) -> go.Figure:
     ]
     traces = []
     for negated, name, marker in (
-        (False, "Gets it", {"color": PROTECTED, "size": 13}),
-        (True, "Denied", {"color": RISK, "size": 11, "symbol": "x"}),
+        (False, tr("Gets it"), {"color": PROTECTED, "size": 13}),
+        (True, tr("Denied"), {"color": RISK, "size": 11, "symbol": "x"}),
     ):
         cells = sorted(
             {

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from privcore.formatting import counted
+from privcore.language import constant, said, sentences, tr, tr_n
 from privcore.policy.analysis import Analysis
 from privcore.policy.promises.marks import STANDINGS, ReviewedPromise, Standing
 from privcore.policy.promises.records import UNCONFIRMED
@@ -14,25 +14,26 @@ from privcore.policy.promises.weighing import Evidence
 from privcore.present.policy_text import explain
 from privcore.present.verdict import Verdict
 
-NO_STATEMENTS = (
+NO_STATEMENTS = constant(
     "No statement about collecting or sharing data was found, so nothing was checked. Is this a "
     "privacy policy?"
 )
-UNREAD = "This denial could not be held against the whole policy:"
-NO_OPINION = "A finding is a pointer for a reader, not a legal opinion, and some are missed."
-RULES_ALONE = (
+NO_OPINION = constant(
+    "A finding is a pointer for a reader, not a legal opinion, and some are missed."
+)
+RULES_ALONE = constant(
     "The rules ran alone, without the judge, and they miss most contradictions in a whole policy."
 )
 STANDING_NAMES: dict[Standing, str] = {
-    "broken": "Contradicted",
-    "doubtful": "Read to be sure",
-    "not checked": "Not checked",
-    "no clash": "No clash found",
-    "fine": "Marked fine",
+    "broken": constant("Contradicted"),
+    "doubtful": constant("Read to be sure"),
+    "not checked": constant("Not checked"),
+    "no clash": constant("No clash found"),
+    "fine": constant("Marked fine"),
 }
 _BY_JUDGE = {
-    "contradicted": "The judge reads this as contradicting the promise.",
-    "doubtful": "The judge finds that this may contradict the promise.",
+    "contradicted": constant("The judge reads this as contradicting the promise."),
+    "doubtful": constant("The judge finds that this may contradict the promise."),
 }
 
 
@@ -84,49 +85,60 @@ def _verdict(review: Review) -> Verdict:
     analysis, counts = review.analysis, review.counts
     caveats = [*analysis.unread_parts, *[RULES_ALONE] * (not review.judged)]
     if review.found_nothing_to_check:
-        return Verdict("caution", NO_STATEMENTS, " ".join(caveats))
+        return Verdict("caution", NO_STATEMENTS, sentences(caveats))
+    doubtful, unchecked, overruled = counts["doubtful"], counts["not checked"], review.overruled
     tallies = (
-        (counts["doubtful"], "may be broken, which only a reader can settle"),
-        (counts["not checked"], "could not be checked"),
+        (
+            doubtful,
+            tr("{number:,} may be broken, which only a reader can settle.", number=doubtful),
+        ),
+        (unchecked, tr("{number:,} could not be checked.", number=unchecked)),
         (
             review.narrowing,
-            "narrow a broader statement" if review.narrowing > 1 else "narrows a broader statement",
+            tr_n(
+                "{count} narrows a broader statement.",
+                "{count} narrow a broader statement.",
+                review.narrowing,
+            ),
         ),
-        (review.overruled, "that privcore flagged, the reviewer marked fine"),
+        (
+            overruled,
+            tr("{number:,} that privcore flagged, the reviewer marked fine.", number=overruled),
+        ),
     )
-    detail = " ".join(
-        [
-            f"Found {counted(len(review.promises), 'promise')}.",
-            *(f"{number:,} {what}." for number, what in tallies if number),
-            *caveats,
-        ]
-    )
-    if counts["broken"]:
+    found = tr_n("Found {count} promise.", "Found {count} promises.", len(review.promises))
+    detail = sentences([found, *(tally for number, tally in tallies if number), *caveats])
+    if broken := counts["broken"]:
         return Verdict(
-            "risk", f"This policy contradicts {counts['broken']} of its own promises.", detail
+            "risk",
+            tr("This policy contradicts {number} of its own promises.", number=broken),
+            detail,
         )
     for applies, sentence in (
         (
-            counts["doubtful"],
-            "No plain contradiction was found, but read "
-            f"{counted(counts['doubtful'], 'promise')} below.",
+            doubtful,
+            tr_n(
+                "No plain contradiction was found, but read {count} promise below.",
+                "No plain contradiction was found, but read {count} promises below.",
+                doubtful,
+            ),
         ),
-        (review.overruled, "Every promise that was flagged has been marked fine by the reviewer."),
+        (overruled, tr("Every promise that was flagged has been marked fine by the reviewer.")),
         (
             analysis.unread_parts,
-            "No contradiction was found, but part of the file could not be read.",
+            tr("No contradiction was found, but part of the file could not be read."),
         ),
         (
             review.unread_denials,
-            "No contradiction was found, but not every denial could be checked.",
+            tr("No contradiction was found, but not every denial could be checked."),
         ),
     ):
         if applies:
             return Verdict("caution", sentence, detail)
     return Verdict(
         "caution" if review.narrowing else "open",
-        "No contradiction was found.",
-        f"{detail} This is no clearance: privcore misses contradictions.",
+        tr("No contradiction was found."),
+        sentences([detail, tr("This is no clearance: privcore misses contradictions.")]),
     )
 
 
@@ -135,14 +147,22 @@ def warnings(review: Review) -> list[str]:
     analysis = review.analysis
     denials = () if review.judged else analysis.unread
     return [
-        *[NO_STATEMENTS] * review.found_nothing_to_check,
-        *analysis.unread_parts,
-        *(f"{UNREAD} {sentence.quoted}" for sentence in denials),
+        *[said(NO_STATEMENTS)] * review.found_nothing_to_check,
+        *map(said, analysis.unread_parts),
+        *(
+            said(
+                tr(
+                    "This denial could not be held against the whole policy: {sentence}",
+                    sentence=own.quoted,
+                )
+            )
+            for own in denials
+        ),
     ]
 
 
 def title(own: ReviewedPromise) -> str:
-    return "Marked broken" if own.mark == "broken" else STANDING_NAMES[own.standing]
+    return tr("Marked broken") if own.mark == "broken" else STANDING_NAMES[own.standing]
 
 
 def quoted(own: ReviewedPromise) -> str:
@@ -153,49 +173,65 @@ def why(evidence: Evidence) -> str:
     """The rule that applies, if any, and what the judge made of the two sentences."""
     by_judge = _BY_JUDGE.get(evidence.status, "") if evidence.strength is not None else ""
     if not evidence.findings:
-        clause = f" The clause is “{evidence.clause}”." if evidence.clause else ""
-        return by_judge + clause or "It is on the same subject."
+        clause = evidence.clause and tr("The clause is “{clause}”.", clause=evidence.clause)
+        return sentences([by_judge, clause]) or tr("It is on the same subject.")
     finding = evidence.findings[0]
     if evidence.status == "contradicted":
-        return f"{explain(finding, reason=False)} {by_judge}".strip()
+        return sentences([explain(finding, reason=False), by_judge])
     if finding.kind == "contradiction":
-        return f"{explain(finding)} {UNCONFIRMED}"
-    return f"{explain(finding)} {by_judge}".strip()
+        return sentences([explain(finding), UNCONFIRMED])
+    return sentences([explain(finding), by_judge])
 
 
 def left_to_read(review: Review) -> str:
     """For a summary, where a row of zeros must not pass for a clean policy."""
-    unread = [f"Read {counted(review.unread_denials, 'denial')} yourself."] * bool(
-        review.unread_denials
-    )
-    return " ".join(
-        [*unread, *review.analysis.unread_parts, *["Rules alone."] * (not review.judged)]
-    )
+    denials = review.unread_denials
+    unread = tr_n("Read {count} denial yourself.", "Read {count} denials yourself.", denials)
+    alone = "" if review.judged else tr("Rules alone.")
+    return sentences([unread if denials else "", *review.analysis.unread_parts, alone])
 
 
 def promises_table(review: Review) -> pd.DataFrame:
     """A row for each promise and sentence that the page shows together, in the page's words."""
 
     def rows() -> Iterator[tuple[str, ...]]:
-        checker = "rules and judge" if review.judged else "rules alone"
+        checker = tr("rules and judge") if review.judged else tr("rules alone")
         for own in review.promises:
             found = [
                 (e.findings[0].rule if e.findings else "", e.sentence.quoted, why(e))
                 for e in own.promise.evidence
             ]
             for rule, sentence, reason in found or [("", "", "")]:
-                yield title(own), rule, quoted(own), sentence, reason, own.note, checker
+                cells = title(own), rule, quoted(own), sentence, reason, own.note, checker
+                yield tuple(map(said, cells))
 
-    columns = ["Kind", "Rule", "Promise", "Statement", "Why", "Note", "Checked by"]
+    columns = [
+        tr("Kind"),
+        tr("Rule"),
+        tr("Promise"),
+        tr("Statement"),
+        tr("Why"),
+        tr("Note"),
+        tr("Checked by"),
+    ]
     return pd.DataFrame(rows(), columns=columns)
 
 
 def review_text(name: str, review: Review) -> str:
     verdict = review.verdict
-    lines = [f"{name}: {verdict} {verdict.detail}"]
+    lines = [_headed(name, sentences([verdict, verdict.detail]))]
     for own in sorted(review.promises, key=lambda own: STANDINGS.index(own.standing)):
-        lines.append(f"\n  {title(own)}: {quoted(own)}")
+        lines.append(f"\n  {_headed(title(own), quoted(own))}")
         for evidence in own.promise.telling_evidence:
-            relation = "compare" if evidence.status == "unmatched" else "against"
-            lines += [f"    {relation}: {evidence.sentence.quoted}", f"      {why(evidence)}"]
+            sentence = evidence.sentence.quoted
+            related = (
+                tr("compare: {sentence}", sentence=sentence)
+                if evidence.status == "unmatched"
+                else tr("against: {sentence}", sentence=sentence)
+            )
+            lines += [f"    {related}", f"      {why(evidence)}"]
     return "\n".join(lines)
+
+
+def _headed(name: str, text: str) -> str:
+    return tr("{name}: {text}", name=name, text=text)

@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from privcore.errors import BadInput
+from privcore.language import tr
 from privcore.policy.document.reading import read_document
 
 
@@ -22,5 +23,5 @@ def policies_in(source: Path) -> Iterator[str]:
             yield from (json.loads(line)["text"] for line in lines if line.strip())
     except (OSError, ValueError, KeyError, TypeError, EOFError):
         raise BadInput(
-            f'"{source}" is neither a folder nor JSON Lines with a "text" key.'
+            tr('"{source}" is neither a folder nor JSON Lines with a "text" key.', source=source)
         ) from None

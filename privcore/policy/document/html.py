@@ -10,6 +10,7 @@ from lxml.html import defs
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from privcore.errors import BadInput
+from privcore.language import constant, tr
 from privcore.policy.document.text import Document, table_row
 
 _NEVER_SHOWN = {"script", "style", "title", "noscript", "template", "select", "iframe", "rt", "rp"}
@@ -28,8 +29,12 @@ _DEEPEST = 10_000
 _MOST_MERGED_COLUMNS = 20
 _LONGEST_ROW = 8000
 
-_FRAME = "A frame shows another page, which was not checked. Save that page and check it too."
-_HIDDEN = "Text that the page hides was not checked. If a click shows it, paste the opened page."
+_FRAME = constant(
+    "A frame shows another page, which was not checked. Save that page and check it too."
+)
+_HIDDEN = constant(
+    "Text that the page hides was not checked. If a click shows it, paste the opened page."
+)
 
 
 def read_html(markup: str) -> Document:
@@ -45,7 +50,7 @@ def _cheap_to_parse(markup: str) -> str:
     """Parsing as browsers do is quadratic in the depth, and in unlike fonts that are left open."""
     steps = (-1 if closes else 1 for closes in _NESTING_TAG.findall(markup))
     if max(accumulate(steps), default=0) > _DEEPEST:
-        raise BadInput("The page is nested too deeply to be read. Paste its text.")
+        raise BadInput(tr("The page is nested too deeply to be read. Paste its text."))
     return _FONT_TAG.sub(lambda tag: tag[0] if _MAY_HIDE.search(tag[0]) else f"<{tag[1]}>", markup)
 
 

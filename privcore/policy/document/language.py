@@ -5,6 +5,7 @@ from itertools import accumulate
 from typing import Literal
 
 from privcore.errors import BadInput
+from privcore.language import tr
 
 Language = Literal["en", "zh"]
 HAN = re.compile("[\u3400-\u9fff]")
@@ -22,7 +23,7 @@ def detect_language(text: str) -> Language:
     readable = accumulate((len(piece) for piece in pieces if not _is_foreign(piece)), initial=0)
     if not any(2 * characters >= len(sample) for characters in readable):  # Stops at half.
         raise BadInput(
-            "The policy is not in English or Chinese, so it was not checked. Use a translation."
+            tr("The policy is not in English or Chinese, so it was not checked. Use a translation.")
         )
     words = re.findall(r"[^\W\d_\u3400-\u9fff]+", sample)
     return "zh" if len(HAN.findall(sample)) > len(words) else "en"
@@ -34,7 +35,12 @@ def foreign_parts(text: str) -> list[str]:
     if found is None:
         return []
     line = text.count("\n", 0, text.index(found) + len(found) // 2) + 1
-    return [f"Text near line {line:,} is not in English or Chinese, so it was not checked."]
+    return [
+        tr(
+            "Text near line {line:,} is not in English or Chinese, so it was not checked.",
+            line=line,
+        )
+    ]
 
 
 def _pieces(text: str) -> list[str]:

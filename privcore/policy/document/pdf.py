@@ -13,8 +13,9 @@ from pypdf.errors import FileNotDecryptedError
 
 from privcore.errors import BadInput
 from privcore.files.limits import check_unpacked_size
+from privcore.language import tr
 from privcore.policy.document.language import HAN
-from privcore.policy.document.pdf_faults import NO_TEXT, named_pages, page_faults
+from privcore.policy.document.pdf_faults import fault_note, page_faults
 from privcore.policy.document.pdf_page import Line, Row, page_text
 from privcore.policy.document.sentences import MARKER
 from privcore.policy.document.text import Document, check_length, table_row
@@ -43,19 +44,19 @@ def read_pdf(data: bytes) -> Document:
     except BadInput:
         raise
     except FileNotDecryptedError:
-        raise BadInput("The PDF has a password. Save a copy without one.") from None
+        raise BadInput(tr("The PDF has a password. Save a copy without one.")) from None
     except Exception:  # A damaged PDF can make the readers fail in almost any way.
         pages = []
     if not pages:
-        raise BadInput("The PDF is damaged or protected. Export it again, or paste its text.")
-    if not any(pages) or len(faults.get(NO_TEXT, ())) == len(pages):
+        raise BadInput(tr("The PDF is damaged or protected. Export it again, or paste its text."))
+    if not any(pages) or len(faults.get("no text", ())) == len(pages):
         raise BadInput(
-            "The PDF is a scan with no text, so it was not checked. Run OCR on it first."
+            tr("The PDF is a scan with no text, so it was not checked. Run OCR on it first.")
         )
     body, running = _part_from_margins(pages)
     return Document(
         "\n\n".join(["\n".join(_text_lines(body)), *dict.fromkeys(asides), *running]),
-        unread=tuple(fault.format(named_pages(numbers)) for fault, numbers in faults.items()),
+        unread=tuple(fault_note(fault, numbers) for fault, numbers in faults.items()),
     )
 
 
@@ -63,7 +64,7 @@ def _opened(data: bytes) -> PDF:
     """pypdf opens the file first: it bounds what a page unpacks to, and decrypts more files."""
     reader = PdfReader(source := io.BytesIO(data))
     if len(reader.pages) > _MOST_PAGES:
-        raise BadInput(f"The PDF has over {_MOST_PAGES:,} pages. Split it.")
+        raise BadInput(tr("The PDF has over {most:,} pages. Split it.", most=_MOST_PAGES))
     contents = (page.get_contents() for page in reader.pages)
     check_unpacked_size(sum(len(stream.get_data()) for stream in contents if stream is not None))
     if reader.is_encrypted:

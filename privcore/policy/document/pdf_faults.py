@@ -1,47 +1,75 @@
-"""What a PDF page shows that its text leaves out, as sentences with a place for the pages."""
+"""What a PDF page shows that its text leaves out."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby, pairwise
+from typing import Literal
 
 from pdfminer.pdftypes import resolve1
 from pdfplumber.page import Page
 
+from privcore.formatting import listed
+from privcore.language import tr, tr_n
 from privcore.policy.document.pdf_page import Line, Row, box_of, is_inside
 
-NO_TEXT = "No text could be read on {}, so nothing there was checked. Run OCR on the PDF."
-_GARBLED = "Some characters on {} could not be read, so they were not checked. Run OCR on the PDF."
-_PICTURE = "Any text in the pictures on {} was not checked. Run OCR on the PDF."
-_UNRULED = "A table on {} has no borders, so its rows were not checked as rows. Use docx or HTML."
-_STRUCK = "Words on {} look struck out, but were checked as if they stood. Use a clean copy."
+Fault = Literal["no text", "garbled", "picture", "unruled", "struck"]
 
 
-def page_faults(page: Page, blocks: list[Line | Row]) -> Iterator[str]:
+def page_faults(page: Page, blocks: list[Line | Row]) -> Iterator[Fault]:
     texts = [char["text"] for char in page.chars if char["text"].strip()]
     unknown = [bool(re.match("\\(cid:|[\x00-\x1f\ufffd\ue000-\uf8ff]", text)) for text in texts]
     readable = len(texts) - sum(unknown)
     drawn = len(page.curves) > 100 + readable  # Text that was turned into outlines.
     if readable < 20 and (page.images or drawn or sum(unknown) > readable or _is_damaged(page)):
-        yield NO_TEXT
+        yield "no text"
     elif any(map(all, pairwise(unknown))):  # A lone one is a bullet or an icon.
-        yield _GARBLED
+        yield "garbled"
     elif drawn or _has_large_picture(page):
-        yield _PICTURE
+        yield "picture"
     if _has_unruled_table(page, blocks):
-        yield _UNRULED
+        yield "unruled"
     if _has_struck_text(page):
-        yield _STRUCK
+        yield "struck"
 
 
-def named_pages(numbers: list[int]) -> str:
+def fault_note(fault: Fault, numbers: list[int]) -> str:
+    pages = _named_pages(numbers)
+    return {
+        "no text": tr(
+            "No text could be read on {pages}, so nothing there was checked. Run OCR on the PDF.",
+            pages=pages,
+        ),
+        "garbled": tr(
+            "Some characters on {pages} could not be read, so they were not checked. Run OCR on "
+            "the PDF.",
+            pages=pages,
+        ),
+        "picture": tr(
+            "Any text in the pictures on {pages} was not checked. Run OCR on the PDF.", pages=pages
+        ),
+        "unruled": tr(
+            "A table on {pages} has no borders, so its rows were not checked as rows. Use docx or "
+            "HTML.",
+            pages=pages,
+        ),
+        "struck": tr(
+            "Words on {pages} look struck out, but were checked as if they stood. Use a clean "
+            "copy.",
+            pages=pages,
+        ),
+    }[fault]
+
+
+def _named_pages(numbers: list[int]) -> str:
     """As "page 3", or "pages 1, 4 to 9 and 12"."""
-    spans = []
+    spans: list[str] = []
     for _, pairs in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
         run = [str(number) for _, number in pairs]
-        spans += [f"{run[0]} to {run[-1]}"] if len(run) > 2 else run
-    listed = " and ".join(filter(None, (", ".join(spans[:-1]), spans[-1])))
-    return f"page{'s' * (len(numbers) > 1)} {listed}"
+        spans += [tr("{first} to {last}", first=run[0], last=run[-1])] if len(run) > 2 else run
+    return tr_n(
+        "page {numbers}", "pages {numbers}", len(numbers), numbers=listed(spans, len(spans))
+    )
 
 
 def _is_damaged(page: Page) -> bool:

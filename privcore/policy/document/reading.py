@@ -8,6 +8,7 @@ from dataclasses import replace
 from privcore.errors import BadInput
 from privcore.files.encoding import guess_notes, to_utf8
 from privcore.files.limits import check_file_size
+from privcore.language import tr
 from privcore.policy.document.characters import plain_characters
 from privcore.policy.document.html import read_html
 from privcore.policy.document.language import foreign_parts
@@ -49,12 +50,12 @@ def plain_text(text: str) -> str:
 
 def _read_text_file(data: bytes, name: str = "", encoding: str | None = None) -> Document:
     if data.startswith((b"\xd0\xcf\x11\xe0", b"{\\rtf", b"\x89PNG", b"\xff\xd8\xff", b"PK\x03")):
-        raise BadInput("This kind of file cannot be read. Save it as docx, PDF, HTML or text.")
+        raise BadInput(tr("This kind of file cannot be read. Save it as docx, PDF, HTML or text."))
     if _MHTML.match(data[:5000]):
         return _read_mhtml(data, encoding)
     text, notes = _decoded(data, encoding)
     if len(re.findall("[\x00-\x08\x0e-\x1a]", text[:2000])) > 20:
-        raise BadInput("The file is not a text document. Save it as docx, PDF, HTML or text.")
+        raise BadInput(tr("The file is not a text document. Save it as docx, PDF, HTML or text."))
     if name.endswith((".md", ".markdown")):
         return replace(_read_markdown(text), notes=notes)
     if name.endswith((".html", ".htm", ".xhtml")) or _HTML.match(text[:5000]):
@@ -87,5 +88,5 @@ def _read_mhtml(data: bytes, encoding: str | None) -> Document:
         and isinstance(content := part.get_payload(decode=True), bytes)
     ]
     if not pages:
-        raise BadInput("The web archive holds no page. Save the page again as HTML.")
+        raise BadInput(tr("The web archive holds no page. Save the page again as HTML."))
     return replace(read_html("<hr>".join(text for text, _ in pages)), notes=pages[0][1])

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from privcore.errors import BadInput
+from privcore.language import tr
 
 CELL_BREAK = " | "
 MAX_CHARACTERS = 2_000_000
@@ -17,7 +18,12 @@ class Document:
 
 def check_length(characters: int) -> None:
     if characters > MAX_CHARACTERS:
-        raise BadInput(f"The policy is over the limit of {MAX_CHARACTERS:,} characters. Split it.")
+        raise BadInput(
+            tr(
+                "The policy is over the limit of {most:,} characters. Split it.",
+                most=MAX_CHARACTERS,
+            )
+        )
 
 
 def table_row(cells: list[list[str]]) -> str:

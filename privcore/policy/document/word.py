@@ -17,6 +17,7 @@ from lxml.etree import _Element as Element
 
 from privcore.errors import BadInput
 from privcore.files.limits import check_unpacked_size
+from privcore.language import constant, tr
 from privcore.policy.document.html import read_html
 from privcore.policy.document.text import Document, check_length
 
@@ -32,8 +33,8 @@ p[style-name^='List'] => ul > li:fresh
 """
 _LARGE_PICTURE = 20 * 914_400**2  # Square inches, in Word's unit.
 
-_EMBEDDED = "An embedded file or chart was not checked. Paste its text into the document."
-_PICTURE = "Any text in the document's large pictures was not checked. Run OCR on them."
+_EMBEDDED = constant("An embedded file or chart was not checked. Paste its text into the document.")
+_PICTURE = constant("Any text in the document's large pictures was not checked. Run OCR on them.")
 
 
 def read_docx(data: bytes, read_embedded: Callable[[bytes], Document]) -> Document:
@@ -46,7 +47,7 @@ def read_docx(data: bytes, read_embedded: Callable[[bytes], Document]) -> Docume
         raise
     except Exception:  # A damaged file can make the readers fail in almost any way.
         raise BadInput(
-            "The file is not a Word document, or it is damaged. Save it again as docx."
+            tr("The file is not a Word document, or it is damaged. Save it again as docx.")
         ) from None
     return replace(read_html(markup), unread=tuple(dict.fromkeys(unread)))
 

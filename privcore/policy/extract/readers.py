@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Protocol
 
+from privcore.language import constant
 from privcore.policy.document.language import HAN, Language
 from privcore.policy.document.sentences import Sentence
 from privcore.policy.extract.chinese import reader as chinese
@@ -11,7 +12,9 @@ from privcore.policy.extract.clauses import Reading
 from privcore.policy.extract.english.model import ModelMissing
 from privcore.policy.vocabulary import vocabulary
 
-ENGLISH_UNREAD = "The policy's English sentences were not read. Run `privcore setup` once."
+ENGLISH_UNREAD = constant(
+    "The policy's English sentences were not read. Run `privcore setup` once."
+)
 
 # Names such as "Android ID" stand in Chinese text too.
 _ENGLISH_PROSE = re.compile(r"[A-Za-z]+,? [a-z'’]+,? [a-z]+|\b[Ww][Ee] [A-Za-z]|(?i:\byour )")

@@ -8,6 +8,7 @@ import numpy as np
 from safetensors.numpy import load_file
 
 from privcore.errors import BadInput
+from privcore.language import tr
 from privcore.policy.judge.positions import Weights
 
 WORDS = "embeddings.word_embeddings.weight"
@@ -61,13 +62,18 @@ def fetch(checkpoint: Checkpoint) -> list[Path]:
         ]
     except Exception:  # The client raises its HTTP library's errors, and its own.
         raise BadInput(
-            f"{checkpoint.repository} could not be downloaded from Hugging Face, so check the "
-            "connection and free space and try again, or name a folder with --from."
+            tr(
+                "{model} could not be downloaded from Hugging Face, so check the connection and "
+                "free space and try again, or name a folder with --from.",
+                model=checkpoint.repository,
+            )
         ) from None
     for path, (_, digest) in zip(paths, checkpoint.sha256, strict=True):
         if _digest(path) != digest:
             path.resolve().unlink()  # Or the next try would find it in the client's cache.
-            raise BadInput(f"The download of {checkpoint.repository} is damaged, so try again.")
+            raise BadInput(
+                tr("The download of {model} is damaged, so try again.", model=checkpoint.repository)
+            )
     return paths
 
 
@@ -78,8 +84,14 @@ def find_in(folder: Path, checkpoint: Checkpoint) -> list[Path]:
         found = (path for path in folder.rglob(name) if path.is_file() and _digest(path) == digest)
         if (path := next(found, None)) is None:
             raise BadInput(
-                f'"{folder}" lacks {name} of {checkpoint.repository} at revision '
-                f"{checkpoint.revision[:7]}, so copy that model's folder into it."
+                tr(
+                    '"{folder}" lacks {name} of {model} at revision {revision}, so copy that '
+                    "model's folder into it.",
+                    folder=folder,
+                    name=name,
+                    model=checkpoint.repository,
+                    revision=checkpoint.revision[:7],
+                )
             )
         paths.append(path)
     return paths

@@ -14,6 +14,7 @@ from platformdirs import user_cache_path
 from safetensors.numpy import load_file
 
 from privcore.errors import BadInput
+from privcore.language import tr
 from privcore.policy.judge import checkpoints, positions
 from privcore.policy.judge.checkpoints import CROSS_ENCODER, RETRIEVER, WORDS, Checkpoint
 from privcore.policy.judge.positions import Array, Weights
@@ -54,7 +55,7 @@ def install(source: Path | None = None, say: Callable[[str], None] = lambda _: N
     """Get the base models, from Hugging Face or a folder, and merge the adapters into them."""
     for checkpoint in (RETRIEVER, CROSS_ENCODER):
         if not folder_of(checkpoint).is_dir():
-            say(f"Getting {checkpoint.repository}…")
+            say(tr("Getting {model}…", model=checkpoint.repository))
             files = (
                 checkpoints.find_in(source, checkpoint) if source else checkpoints.fetch(checkpoint)
             )
@@ -80,8 +81,12 @@ def prepare(checkpoint: Checkpoint, weights: Path, tokenizer: Path) -> None:
                 made.rename(target)
     except OSError as error:
         raise BadInput(
-            f'The judge could not be saved in "{target.parent}" ({error.strerror}), so free 1 GB '
-            "there or set PRIVCORE_JUDGE to another folder."
+            tr(
+                'The judge could not be saved in "{folder}" ({reason}), so free 1 GB there or set '
+                "PRIVCORE_JUDGE to another folder.",
+                folder=target.parent,
+                reason=error.strerror,
+            )
         ) from None
     for outdated in set(target.parent.glob(f"{checkpoint.role}-[0-9]*-????????????")) - {target}:
         shutil.rmtree(outdated, ignore_errors=True)
@@ -105,8 +110,11 @@ class Model:
             )
         except Exception:  # Three libraries, each with errors of its own.
             raise BadInput(
-                f'The judge\'s files are damaged, so delete "{folder}" and run '
-                "`privcore setup --judge`."
+                tr(
+                    'The judge\'s files are damaged, so delete "{folder}" and run `privcore setup '
+                    "--judge`.",
+                    folder=folder,
+                )
             ) from None
         self._relative = len(self._session.get_inputs()) > 1
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Literal
 
+from privcore.language import tr
 from privcore.policy.ontology.terms import (
     ANYONE,
     INFORMATION,
@@ -122,9 +123,8 @@ def core_edges(label: Label) -> Iterator[Edge]:
 def mined_edges(label: Label) -> Iterator[Edge]:
     with (POLICY_DATA / f"{label.lower()}-mined.tsv").open(encoding="utf-8", newline="") as file:
         for row in csv.DictReader(file, delimiter="\t"):
-            yield Edge(
-                label, row["narrower"], row["broader"], "corpus", f"{row['support']} policies"
-            )
+            support = tr("{number} policies", number=row["support"])
+            yield Edge(label, row["narrower"], row["broader"], "corpus", support)
 
 
 @cache

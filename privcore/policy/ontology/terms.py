@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache, lru_cache
 
+from privcore.language import Message, current, tr
 from privcore.policy.document.language import HAN
 from privcore.policy.vocabulary import vocabulary
 from privcore.resources import POLICY_DATA
@@ -180,3 +181,10 @@ class Lexicon:
 @cache
 def lexicon(label: Label) -> Lexicon:
     return Lexicon(label)
+
+
+def term_name(label: Label, term: str) -> Message:
+    """A term for readers: in Chinese, the lexicon's name for it, if it has one."""
+    if term == WE:
+        return tr("we")
+    return Message(lambda: (current() == "zh" and lexicon(label).chinese_label(term)) or term)

@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from privcore.language import constant, said
 from privcore.policy.document.sentences import Sentence
 from privcore.policy.extract.statements import Statement
 from privcore.policy.promises.marks import ReviewedPromise
 from privcore.policy.rules.findings import KINDS, Finding
 
-UNCONFIRMED = "The judge did not confirm this."
+UNCONFIRMED = constant("The judge did not confirm this.")
 
 
 def statement_record(statement: Statement) -> dict[str, Any]:
@@ -79,7 +80,7 @@ def _settled(
             "kind": kind,
             "positive": finding.positive.id,
             "negative": finding.negative.id,
-            "reason": reason,
+            "reason": said(reason),
             "unsure": unsure,
             "shown": id(finding) in shown,
         }

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from privcore.language import constant, tr
 from privcore.policy.document.language import HAN
 from privcore.policy.extract.statements import Statement
 from privcore.policy.ontology.graph import Ontology
@@ -26,6 +27,14 @@ _BREAKS = {
     "store": ("store",),
     "use": ("use",),
     "ask": ("ask",),
+}
+_ACTS = {
+    "share": constant("sharing"),
+    "sell": constant("selling"),
+    "collect": constant("collecting"),
+    "store": constant("storing"),
+    "use": constant("using"),
+    "ask": constant("asking"),
 }
 _HELPERS = frozenset(("service provider", "affiliate", GOVERNMENT))
 
@@ -51,11 +60,17 @@ class Explanations:
         positive, denial, denied = self.positive, self.denial, self.denial.qualifiers
         stated, sweeping = positive.qualifiers, self._says("regardless")
         if not self._breaks():
-            denied_act, act = (f"{s.sense.removesuffix('e')}ing" for s in (denial, positive))
-            yield Explanation(f"The denial is of {denied_act}, and this is {act}.")
+            yield Explanation(
+                tr(
+                    "The denial is of {denied}, and this is {act}.",
+                    denied=_ACTS[denial.sense],
+                    act=_ACTS[positive.sense],
+                )
+            )
         if denied.audience and not stated.audience:
             yield Explanation(
-                f"The denial is about children (“{denied.audience}”).", not self._says("young")
+                tr("The denial is about children (“{words}”).", words=denied.audience),
+                not self._says("young"),
             )
         marketing = denial.words.found("marketing", denied.purpose)
         same = self._repeats(stated.purpose, denied.purpose) or (
@@ -63,24 +78,32 @@ class Explanations:
         )
         if denied.purpose and not same:
             alike = marketing and self._says("marketing")
-            yield Explanation(f"The denial is only for a purpose: “{denied.purpose}”.", not alike)
+            yield Explanation(
+                tr("The denial is only for a purpose: “{words}”.", words=denied.purpose), not alike
+            )
         if denied.condition and not self._repeats(stated.condition, denied.condition):
-            yield Explanation(f"The denial has a condition: “{denied.condition}”.", not sweeping)
+            yield Explanation(
+                tr("The denial has a condition: “{words}”.", words=denied.condition), not sweeping
+            )
         children = denial.words.found("children", denied.scope)  # Weighed above.
         if denied.scope and not (children or self._repeats(positive.sentence.quoted, denied.scope)):
             wide = sweeping or denial.words.found("wide_scope", denied.scope)
-            yield Explanation(f"The denial is limited: “{denied.scope}”.", not wide)
+            yield Explanation(tr("The denial is limited: “{words}”.", words=denied.scope), not wide)
 
     def _practice_limits(self) -> Iterator[Explanation]:
         stated, sure = self.positive.qualifiers, not self._says("regardless")
         if self.positive.aggregated and not self.denial.aggregated:
-            yield Explanation("This data is aggregated or de-identified.")
+            yield Explanation(tr("This data is aggregated or de-identified."))
         if stated.scope:
-            yield Explanation(f"This is limited (“{stated.scope}”).")
+            yield Explanation(tr("This is limited (“{words}”).", words=stated.scope))
         if stated.consent:
-            yield Explanation(f"This depends on the user's choice (“{stated.consent}”).", sure)
+            yield Explanation(
+                tr("This depends on the user's choice (“{words}”).", words=stated.consent), sure
+            )
         if stated.exception:
-            yield Explanation(f"This is a stated exception (“{stated.exception}”).", sure)
+            yield Explanation(
+                tr("This is a stated exception (“{words}”).", words=stated.exception), sure
+            )
 
     def _exceptions(self) -> Iterator[Explanation]:
         positive, denial, exception = self.positive, self.denial, self.denial.qualifiers.exception
@@ -89,7 +112,8 @@ class Explanations:
         named = positive.entity not in (THIRD_PARTY, ANYONE)
         # One that gets the data for its own ends is seldom what an exception is for.
         outsider = positive.sense == "sell" or (named and _HELPERS.isdisjoint(kinds))
-        reason, found = f"The denial has an exception: “{exception}”.", denial.words.found
+        reason = tr("The denial has an exception: “{words}”.", words=exception)
+        found = denial.words.found
         is_open = any(found(cue, exception) for cue in ("open_ended", "consent", "marketing"))
         if exception and (is_open or lawful or denial.action != "share"):
             yield Explanation(reason, not self._says("regardless"))
@@ -100,7 +124,7 @@ class Explanations:
             if not (legal and exceeded) or re.search(r"\w", rest):
                 yield Explanation(reason, not exceeded)
         for term, words in denial.qualifiers.excepted:
-            reason = f"The denial excepts “{words}”."
+            reason = tr("The denial excepts “{words}”.", words=words)
             related = self.data.relation(positive.data, term) or positive.data in VAGUE
             # Policies describe their helpers in many ways, but not the authorities.
             may_be = lawful or GOVERNMENT not in self.entities.ancestors(term)

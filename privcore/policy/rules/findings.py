@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from privcore.language import sentences, tr
 from privcore.policy.extract.statements import Statement
 from privcore.policy.ontology.graph import Ontology, Relation
 from privcore.policy.ontology.terms import (
@@ -119,7 +120,8 @@ class Comparison:
             return None
         explained = Explanations(positive, denial, self.data, self.entities).first()
         if explained:
-            reason = explained.reason + " It may not cover this." * (not explained.sure)
+            doubt = "" if explained.sure else tr("It may not cover this.")
+            reason: str = sentences([explained.reason, doubt])
         else:
             reason = reason_to_read(positive, denial, self.data)
         unrelated = positive.sense != denial.sense and (

@@ -7,6 +7,7 @@ import streamlit as st
 
 from privcore.api.policy_review import PolicyReview
 from privcore.api.types import STANDINGS, Analysis, Evidence, Promise, ReviewedPromise
+from privcore.language import constant, said, tr
 from privcore.present import highlighting, policy_graphs, policy_text, promise_text
 from privcore.present.privacy_text import as_csv
 from privcore.present.promise_text import STANDING_NAMES, Review
@@ -23,28 +24,30 @@ _ICONS = {
 }
 _COLOURED = {"broken": ":red[{}]", "doubtful": ":orange[{}]"}
 _EVIDENCE = {
-    "contradicted": ("Yet it says", RISK),
-    "doubtful": ("It also says", CAUTION),
-    "unmatched": ("Compare", NEUTRAL),
+    "contradicted": (constant("Yet it says"), RISK),
+    "doubtful": (constant("It also says"), CAUTION),
+    "unmatched": (constant("Compare"), NEUTRAL),
 }
+_MARKS = {"broken": constant("Broken"), "fine": constant("Fine")}
 _FIRST_PROMISES, _FIRST_SENTENCES = 12, 3
 
 
 def quote(title: str, html: str, colour: str = NEUTRAL, heading: str = "") -> None:
     """`html` must come from `highlighting`, which escapes the policy's words."""
-    under = f' <span style="opacity:.7">under “{escape(shorten(heading, 60))}”</span>' * bool(
-        heading
-    )
-    above = f'<div style="font-size:.85em"><b>{title}</b>{under}</div>' if title else ""
+    place = tr("under “{heading}”", heading=shorten(heading, 60))
+    under = f' <span style="opacity:.7">{escape(place)}</span>' if heading else ""
+    above = f'<div style="font-size:.85em"><b>{said(title)}</b>{under}</div>' if title else ""
     st.html(f'<div style="border-left:3px solid {colour};padding-left:.8em">{above}{html}</div>')
 
 
 def show_promises(review: PolicyReview, result: Review) -> None:
     key, counts = f"promises:{id(review)}", result.counts
     only = st.pills(
-        "Show only",
+        tr("Show only"),
         [standing for standing in STANDINGS if counts[standing]],
-        format_func=lambda standing: f"{STANDING_NAMES[standing]} ({counts[standing]})",
+        format_func=lambda standing: tr(
+            "{standing} ({number})", standing=STANDING_NAMES[standing], number=counts[standing]
+        ),
         label_visibility="collapsed",
         key=f"{key}:only",
     )
@@ -57,15 +60,17 @@ def show_promises(review: PolicyReview, result: Review) -> None:
             if position < first or own.mark:
                 _promise(review, result.analysis, own, opened=not position)
     if len(chosen) > max(urgent, _FIRST_PROMISES):
-        st.toggle(f"Show all {len(chosen):,} promises", key=f"{key}:all")
-    st.caption(promise_text.NO_OPINION)
+        st.toggle(tr("Show all {number:,} promises", number=len(chosen)), key=f"{key}:all")
+    st.caption(said(promise_text.NO_OPINION))
 
 
 def _promise(review: PolicyReview, analysis: Analysis, own: ReviewedPromise, opened: bool) -> None:
     promise, key = own.promise, f"promise:{id(review)}:{own.promise.sentence.start}"
     text = own.promise.sentence.text.lstrip("# ")
     text = promise_text.quoted(own) if len(text) < 30 else text
-    title = _COLOURED.get(own.standing, "{}").format(f"**{promise_text.title(own)}.**")
+    title = _COLOURED.get(own.standing, "{}").format(
+        tr("**{title}.**", title=promise_text.title(own))
+    )
     label = f"{title} {markdown(shorten(text, 120))}"
     box = st.expander(label, opened, icon=_ICONS[own.standing], key=key, on_change="rerun")
     if not box.open:
@@ -74,7 +79,7 @@ def _promise(review: PolicyReview, analysis: Analysis, own: ReviewedPromise, ope
         left, right = st.columns([2, 3], gap="large")
         with left:
             html = highlighting.promise_html(analysis, promise)
-            quote("It promises", html, PROTECTED, promise.sentence.heading)
+            quote(tr("It promises"), html, PROTECTED, promise.sentence.heading)
             _mark(review, own, key)
         with right:
             _evidence(analysis, promise, key)
@@ -82,15 +87,17 @@ def _promise(review: PolicyReview, analysis: Analysis, own: ReviewedPromise, ope
 
 def _mark(review: PolicyReview, own: ReviewedPromise, key: str) -> None:
     st.segmented_control(
-        "Your decision",
-        ("broken", "fine"),
-        format_func=str.capitalize,
-        help="It overrules privcore's in the verdict and the exports. Click it again to undo it.",
+        tr("Your decision"),
+        list(_MARKS),
+        format_func=lambda mark: said(_MARKS[mark]),
+        help=tr(
+            "It overrules privcore's in the verdict and the exports. Click it again to undo it."
+        ),
         **widgets.bound(f"{key}:mark", own.mark, partial(review.mark, own.promise)),
     )
     st.text_input(
-        "Note",
-        placeholder="A note for the report",
+        tr("Note"),
+        placeholder=tr("A note for the report"),
         label_visibility="collapsed",
         **widgets.bound(f"{key}:note", own.note, partial(review.annotate, own.promise)),
     )
@@ -99,14 +106,16 @@ def _mark(review: PolicyReview, own: ReviewedPromise, key: str) -> None:
 def _evidence(analysis: Analysis, promise: Promise, key: str) -> None:
     found = promise.evidence
     if not promise.checked:
-        st.caption("The rules could not check this promise. Hold it against the policy yourself.")
+        st.caption(
+            tr("The rules could not check this promise. Hold it against the policy yourself.")
+        )
     elif not found:
-        st.caption("No statement against it was read. One in other words can be missed.")
+        st.caption(tr("No statement against it was read. One in other words can be missed."))
     every = st.session_state.get(f"{key}:all")
     for evidence in found if every else found[:_FIRST_SENTENCES]:
         _sentence(analysis, promise, evidence)
     if len(found) > _FIRST_SENTENCES:
-        st.toggle(f"Show all {len(found)} sentences", key=f"{key}:all")
+        st.toggle(tr("Show all {number} sentences", number=len(found)), key=f"{key}:all")
 
 
 def _sentence(analysis: Analysis, promise: Promise, evidence: Evidence) -> None:
@@ -123,13 +132,19 @@ def exports(review: PolicyReview) -> None:
     statements = review.analysis.statements
     with st.container(horizontal=True):
         for label, name, build in (
-            ("Report", "policy-report.html", review.report),
-            ("Findings as CSV", "findings.csv", lambda: as_csv(review.findings_table())),
+            (tr("Report"), "policy-report.html", review.report),
+            (tr("Findings as CSV"), "findings.csv", lambda: as_csv(review.findings_table())),
             (
-                "Statements as CSV",
+                tr("Statements as CSV"),
                 "statements.csv",
                 lambda: as_csv(policy_text.statements_table(statements)),
             ),
-            ("Everything as JSON", "policy.json", review.to_json),
+            (tr("Everything as JSON"), "policy.json", review.to_json),
         ):
-            st.download_button(label, build, name, on_click="ignore", icon=":material/download:")
+            st.download_button(
+                label,
+                widgets.in_language(build),
+                name,
+                on_click="ignore",
+                icon=":material/download:",
+            )

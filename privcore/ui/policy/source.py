@@ -4,10 +4,11 @@ from functools import partial
 
 import streamlit as st
 
-from privcore.api.policy_batch import SAMPLE_POLICIES, PolicyBatch, PolicyFile
+from privcore.api.policy_batch import SAMPLE_TITLES, PolicyBatch, PolicyFile
 from privcore.api.policy_resources import set_up
 from privcore.api.policy_review import PolicyReview
 from privcore.api.types import ENCODINGS, ModelMissing
+from privcore.language import said, sentences, tr
 from privcore.present.text import markdown
 from privcore.ui import widgets
 
@@ -26,20 +27,21 @@ def choose_policy() -> PolicyReview:
     # A new key empties the uploader, whose files have joined the batch.
     key = f"policies:{st.session_state.get('policy uploads', 0)}"
     upload.file_uploader(
-        "Upload policies as text, Markdown, HTML, PDF or Word, in English or Chinese",
+        tr("Upload policies as text, Markdown, HTML, PDF or Word, in English or Chinese"),
         accept_multiple_files=True,
         key=key,
         on_change=partial(_uploaded, batch, key),
     )
     other.pills(
-        "Or try a fictional sample",
-        list(SAMPLE_POLICIES),
+        tr("Or try a fictional sample"),
+        list(SAMPLE_TITLES),
+        format_func=lambda title: said(SAMPLE_TITLES[title]),
         **widgets.bound("policy sample", batch.current.sample, partial(_open_sample, batch)),
     )
-    with other.expander("Or paste the text", type="compact"), st.form("paste", border=False):
-        st.text_area("Policy text", key="pasted", height=200, label_visibility="collapsed")
+    with other.expander(tr("Or paste the text"), type="compact"), st.form("paste", border=False):
+        st.text_area(tr("Policy text"), key="pasted", height=200, label_visibility="collapsed")
         st.form_submit_button(
-            "Check this text", on_click=lambda: batch.paste(st.session_state["pasted"])
+            tr("Check this text"), on_click=lambda: batch.paste(st.session_state["pasted"])
         )
     _read_all(batch)
     chosen = batch.current
@@ -48,7 +50,9 @@ def choose_policy() -> PolicyReview:
     _choose_among(batch)
     _how_it_was_read(chosen)
     if chosen.review is None:
-        widgets.problem(f"{chosen.name} was not checked. {chosen.error}")
+        widgets.problem(
+            tr("{name} was not checked. {reason}", name=chosen.name, reason=chosen.error)
+        )
         st.stop()
     return chosen.review
 
@@ -82,11 +86,11 @@ def _choose_among(batch: PolicyBatch) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         if len(batch.every) > 1:
             st.selectbox(
-                "Open",
+                tr("Open"),
                 range(len(files)),
                 index=None,
-                format_func=lambda n: f"{n + 1}. {files[n].name}",
-                placeholder="Go back to your own policy",
+                format_func=lambda n: f"{n + 1}. {said(files[n].name)}",
+                placeholder=tr("Go back to your own policy"),
                 label_visibility="collapsed",
                 width=420,
                 **widgets.bound(
@@ -99,8 +103,8 @@ def _choose_among(batch: PolicyBatch) -> None:
             st.caption(markdown(chosen.name), width="content")
         if not chosen.sample:
             st.button(
-                "Close this policy",
-                help="Its marks and notes go with it, so export them first.",
+                tr("Close this policy"),
+                help=tr("Its marks and notes go with it, so export them first."),
                 type="tertiary",
                 icon=":material/close:",
                 on_click=partial(_close, batch),
@@ -112,14 +116,14 @@ def _how_it_was_read(file: PolicyFile) -> None:
     # A wrong guess at the encoding can be why a file was refused.
     if file.pasted or not (notes or file.error or file.encoding):
         return
-    with st.expander("How it was read", expanded=bool(notes), type="compact"):
+    with st.expander(tr("How it was read"), expanded=bool(notes), type="compact"):
         for note in notes:
-            st.text(note)
+            st.text(said(note))
         st.selectbox(
-            "Encoding",
+            tr("Encoding"),
             list(ENCODINGS),
             None,
-            placeholder="Detect",
+            placeholder=tr("Detect"),
             width=220,
             **widgets.bound("policy encoding", file.encoding, file.read_again),
         )
@@ -129,20 +133,17 @@ def _read_all(batch: PolicyBatch) -> None:
     if not (waiting := [file for file in batch.every if file.waiting]):
         return
     try:
-        with widgets.progress("Reading…") as report:
+        with widgets.progress(tr("Reading…")) as report:
             for done, file in enumerate(waiting):
                 report(done / len(waiting))
                 file.read()
     except ModelMissing as missing:
         if not batch.current.waiting:
             return
-        widgets.caution(
-            f"{missing} Or download it here, from conda-forge. Chinese policies need none.".replace(
-                "`", ""
-            )
-        )
-        if st.button("Download the language model", type="primary"):
-            with st.spinner("Downloading…"):
+        offer = tr("Or download it here, from conda-forge. Chinese policies need none.")
+        widgets.caution(sentences([missing.message, offer]).replace("`", ""))
+        if st.button(tr("Download the language model"), type="primary"):
+            with st.spinner(tr("Downloading…")):
                 set_up()
             st.rerun()
         st.stop()

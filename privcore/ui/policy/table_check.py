@@ -12,6 +12,8 @@ from privcore.api.compliance import TableCheck, check_session, session_terms
 from privcore.api.policy_review import PolicyReview
 from privcore.api.table_session import TableSession
 from privcore.api.types import Label
+from privcore.language import tr
+from privcore.present.policy_text import data_name, entity_name
 from privcore.ui import widgets
 from privcore.ui.overview import source
 from privcore.ui.policy.source import current_batch
@@ -63,31 +65,33 @@ def check_table(session: TableSession, review: PolicyReview) -> None:
 
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         st.selectbox(
-            "Who would get it (choose or type)",
+            tr("Who would get it (choose or type)"),
             list(dict.fromkeys((*_RECIPIENTS, check.recipient))),
+            format_func=entity_name,
+            placeholder=tr("Choose or add an option"),
             accept_new_options=True,
             width=280,
             **bound("recipient"),
         )
         st.segmented_control(
-            "What they would get",
+            tr("What they would get"),
             (False, True),
-            format_func=("The table as it is", "The release").__getitem__,
+            format_func=(tr("The table as it is"), tr("The release")).__getitem__,
             required=True,
             **bound("release"),
         )
         st.toggle(
-            "Add to the release report",
+            tr("Add to the release report"),
             disabled=not replace(check, chose_report=True).in_report,
-            help="A sample policy is not filed with a table of your own.",
+            help=tr("A sample policy is not filed with a table of your own."),
             **widgets.bound("check:report", check.in_report, partial(_change, "chose_report")),
         )
-    with st.spinner("Checking each column…"):
+    with st.spinner(tr("Checking each column…")):
         result = check.run(review, release=check.release)
     widgets.verdict(result.verdict, large=False)
     shown = result.to_frame()
     st.dataframe(shown, hide_index=True, height="content" if len(shown) < 20 else 600)
-    with st.expander("Correct what a column holds"):
+    with st.expander(tr("Correct what a column holds")):
         _edit_terms(check, review)
 
 
@@ -118,7 +122,12 @@ def _edit_terms(check: _Choices, review: PolicyReview) -> None:
         on_change=store,
         hide_index=True,
         disabled=["Column"],
-        column_config={"Holds": st.column_config.SelectboxColumn(options=sorted(choices))},
+        column_config={
+            "Column": st.column_config.Column(tr("Column")),
+            "Holds": st.column_config.SelectboxColumn(
+                tr("Holds"), options=sorted(choices), format_func=data_name
+            ),
+        },
     )
 
 

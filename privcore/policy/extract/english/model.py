@@ -11,6 +11,7 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from privcore.errors import BadInput
+from privcore.language import tr
 
 _NAME = "en_core_web_sm"
 _VERSION = "3.8.0"
@@ -20,7 +21,7 @@ _SHA256 = "27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121"
 class ModelMissing(BadInput):
     def __init__(self) -> None:
         super().__init__(
-            "English policies need a language model (13 MB). Run `privcore setup` once."
+            tr("English policies need a language model (13 MB). Run `privcore setup` once.")
         )
 
 
@@ -57,8 +58,11 @@ def download() -> Path:
     if found := find_model():
         return found
     raise BadInput(
-        "The language model could not be downloaded from conda-forge. Check the connection, or "
-        f"set PRIVCORE_MODEL to a folder that holds {_NAME}."
+        tr(
+            "The language model could not be downloaded from conda-forge. Check the connection, or "
+            "set PRIVCORE_MODEL to a folder that holds {name}.",
+            name=_NAME,
+        )
     )
 
 

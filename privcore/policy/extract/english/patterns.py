@@ -11,6 +11,7 @@ from pathlib import Path
 from spacy.tokens import Doc
 
 from privcore.errors import BadInput
+from privcore.language import tr
 from privcore.policy.document.sentences import Sentence
 from privcore.policy.extract.english.grouping import verb_groups
 from privcore.policy.extract.english.hyponyms import arrange
@@ -78,4 +79,9 @@ def _learn(line: str, text: str, doc: Doc) -> Pattern:
             }
             if {role for _, _, role in slots} == set(roles.values()):
                 return Pattern(verbs.actions[0][1], frozenset(slots))
-    raise BadInput(f"No pattern can be learnt from: {line} Reword it, or add its verb to the list.")
+    raise BadInput(
+        tr(
+            "No pattern can be learnt from: {line} Reword it, or add its verb to the list.",
+            line=line,
+        )
+    )
