@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from privcore.language import tr
 from privcore.present.anonymity_text import uniqueness
 from privcore.ui import visitor, widgets
 from privcore.ui.anonymity import (
@@ -19,13 +20,15 @@ from privcore.ui.overview import readout, source
 
 visitor.require("see rows")
 session = current_table_session()
-st.title("Make a safe release", anchor=False)
+st.title(tr("Make a safe release"), anchor=False)
 source.current_table(session)
 generalized = session.generalized
 widgets.verdict(session.release_verdict, beside=uniqueness(generalized.audit))
 sharing.show_grade(session)
 if not session.prepared.roles.confirmed:
-    widgets.page_link("overview", "Confirm the roles on the Overview page", ":material/checklist:")
+    widgets.page_link(
+        "overview", tr("Confirm the roles on the Overview page"), ":material/checklist:"
+    )
 if not session.prepared.roles.quasi:
     download.offer(session)
     st.stop()
@@ -36,18 +39,18 @@ picker.before_and_after(session)
 evidence.show(session)
 trade_off.draw(session)
 
-st.header("Download", anchor=False)
+st.header(tr("Download"), anchor=False)
 download.offer(session)
 
-st.header("Look closer", anchor=False)
+st.header(tr("Look closer"), anchor=False)
 widgets.lazy_tabs(
     "closer",
     {
-        "Class sizes": lambda: readout.class_sizes(generalized, key="anonymity"),
-        "Riskiest rows": lambda: readout.riskiest(generalized),
-        "Shared secrets": lambda: attacks.homogeneity(generalized),
-        "What a neighbour knows": lambda: attacks.neighbour(session),
-        "Population risk": lambda: attacks.population(session),
-        "Edit the groups": lambda: hierarchies.edit(session),
+        tr("Class sizes"): lambda: readout.class_sizes(generalized, key="anonymity"),
+        tr("Riskiest rows"): lambda: readout.riskiest(generalized),
+        tr("Shared secrets"): lambda: attacks.homogeneity(generalized),
+        tr("What a neighbour knows"): lambda: attacks.neighbour(session),
+        tr("Population risk"): lambda: attacks.population(session),
+        tr("Edit the groups"): lambda: hierarchies.edit(session),
     },
 )

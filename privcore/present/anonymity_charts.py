@@ -9,6 +9,8 @@ from privcore.anonymity.generalized import GeneralizedTable
 from privcore.anonymity.release.associations import Association
 from privcore.anonymity.release.utility import SuppressedGroup
 from privcore.anonymity.risk.attacks import Step
+from privcore.formatting import listed
+from privcore.language import tr
 from privcore.present import text
 from privcore.present.anonymity_text import size_buckets
 from privcore.present.style import CAUTION, NEUTRAL, PROTECTED, RISK, TONES, figure
@@ -16,6 +18,7 @@ from privcore.present.style import CAUTION, NEUTRAL, PROTECTED, RISK, TONES, fig
 
 def class_sizes(generalized: GeneralizedTable) -> go.Figure:
     buckets = size_buckets(generalized)
+    hover = tr("{rows} rows in classes of {size}", rows="%{y:,}", size="%{x}")
     traces = [
         go.Bar(
             x=[label for label, _ in bars],
@@ -25,16 +28,16 @@ def class_sizes(generalized: GeneralizedTable) -> go.Figure:
             texttemplate="%{y:,}",
             textposition="outside",
             cliponaxis=False,
-            hovertemplate="%{y:,} rows in classes of %{x}<extra></extra>",
+            hovertemplate=f"{hover}<extra></extra>",
         )
         for tone, name in (
-            ("risk", "Unique"),
-            ("caution", f"Others under k = {generalized.protection.k}"),
-            ("met", "Large enough"),
+            ("risk", tr("Unique")),
+            ("caution", tr("Others under k = {k}", k=generalized.protection.k)),
+            ("met", tr("Large enough")),
         )
         if (bars := [(label, rows) for label, rows, own in buckets if own == tone])
     ]
-    return figure(*traces, x="Class size", y="Rows", xaxis_type="category", barmode="stack")
+    return figure(*traces, x=tr("Class size"), y=tr("Rows"), xaxis_type="category", barmode="stack")
 
 
 def _ranking(labels: Sequence[str], *traces: go.Bar, x: str, **layout: Any) -> go.Figure:
@@ -59,29 +62,35 @@ def drivers(steps: Sequence[Step], rows: int, target_k: int) -> go.Figure:
             hoverinfo="x+name",
         )
         for counts, name, colour in (
-            (unique, "Unique", RISK),
-            (small, f"Others under k = {target_k}", CAUTION),
+            (unique, tr("Unique"), RISK),
+            (small, tr("Others under k = {k}", k=target_k), CAUTION),
         )
     ]
-    return _ranking(labels, *traces, x="Rows", xaxis_range=[0, rows])
+    return _ranking(labels, *traces, x=tr("Rows"), xaxis_range=[0, rows])
 
 
 def frontier(options: Sequence[GeneralizedTable], current: GeneralizedTable) -> go.Figure:
+    hover = tr(
+        "k = {k}: keeps {share}, leaves out {rows} rows",
+        k="%{x}",
+        share="%{y:.1%}",
+        rows="%{customdata[1]:,}",
+    )
     best = go.Scatter(
         x=[option.protection.k for option in options],
         y=[1 - option.loss for option in options],
         customdata=[[n, option.suppressed_rows] for n, option in enumerate(options)],
-        name="Best release for each k (click one)",
+        name=tr("Best release for each k (click one)"),
         mode="lines+markers",
         marker={"size": 13, "color": PROTECTED},
         unselected={"marker": {"opacity": 1}},
-        hovertemplate="k = %{x}: keeps %{y:.1%}, leaves out %{customdata[1]:,} rows<extra></extra>",
+        hovertemplate=f"{hover}<extra></extra>",
     )
     reached = current.protection.k if current.meets_target else max(current.audit.k, 1)
     chosen = go.Scatter(
         x=[reached],
         y=[1 - current.loss],
-        name="Your choice",
+        name=tr("Your choice"),
         mode="markers",
         marker={
             "size": 24,
@@ -96,8 +105,8 @@ def frontier(options: Sequence[GeneralizedTable], current: GeneralizedTable) -> 
     return figure(
         best,
         chosen,
-        x="k: everyone hides among at least this many",
-        y="Information kept",
+        x=tr("k: everyone hides among at least this many"),
+        y=tr("Information kept"),
         height=320,
         xaxis={"type": "log", "tickvals": ticks},
         yaxis={"tickformat": ".0%", "range": [0, 1.08]},
@@ -107,19 +116,20 @@ def frontier(options: Sequence[GeneralizedTable], current: GeneralizedTable) -> 
 
 def distribution(bars: Sequence[tuple[str, int]], *, released: bool) -> go.Figure:
     labels = [text.plotly(text.value(label), 20) for label, _ in bars]
+    hover = tr("{label}: {rows} rows", label="%{customdata}", rows="%{y:,}")
     bar = go.Bar(
         y=[rows for _, rows in bars],
         customdata=labels,
         marker_color=PROTECTED if released else NEUTRAL,
-        hovertemplate="%{customdata}: %{y:,} rows<extra></extra>",
+        hovertemplate=f"{hover}<extra></extra>",
     )
     step = len(bars) // 16 + 1
     axis = {"tickvals": list(range(0, len(bars), step)), "ticktext": labels[::step]}
-    return figure(bar, x="After" if released else "Before", y="Rows", xaxis=axis)
+    return figure(bar, x=tr("After") if released else tr("Before"), y=tr("Rows"), xaxis=axis)
 
 
 def associations(changed: Sequence[Association]) -> go.Figure:
-    labels = [" and ".join(text.plotly(name, 24) for name in own.columns) for own in changed]
+    labels = [listed([text.plotly(name, 24) for name in own.columns]) for own in changed]
     bars = [
         go.Bar(
             x=strengths,
@@ -130,22 +140,28 @@ def associations(changed: Sequence[Association]) -> go.Figure:
             hoverinfo="skip",
         )
         for name, colour, strengths in (
-            ("Before", NEUTRAL, [own.before for own in changed]),
-            ("After", PROTECTED, [own.after for own in changed]),
+            (tr("Before"), NEUTRAL, [own.before for own in changed]),
+            (tr("After"), PROTECTED, [own.after for own in changed]),
         )
     ]
-    chart = _ranking(labels, *bars, x="Strength of the link", xaxis_range=[0, 1])
+    chart = _ranking(labels, *bars, x=tr("Strength of the link"), xaxis_range=[0, 1])
     chart.update_layout(barmode="group", height=110 + 44 * len(labels))
     return chart
 
 
 def hardest_hit(groups: Sequence[SuppressedGroup]) -> go.Figure:
-    labels = [text.plotly(f"{group.column}: {text.value(group.label)}") for group in groups]
+    labels = [
+        text.plotly(tr("{name}: {value}", name=group.column, value=text.value(group.label)))
+        for group in groups
+    ]
     bar = go.Bar(
         x=[group.share for group in groups],
-        text=[f"{group.suppressed:,} of {group.rows:,}" for group in groups],
+        text=[
+            tr("{left_out:,} of {rows:,}", left_out=group.suppressed, rows=group.rows)
+            for group in groups
+        ],
         orientation="h",
         marker_color=CAUTION,
         hoverinfo="skip",
     )
-    return _ranking(labels, bar, x="Share of the group's rows left out", xaxis_tickformat=".0%")
+    return _ranking(labels, bar, x=tr("Share of the group's rows left out"), xaxis_tickformat=".0%")

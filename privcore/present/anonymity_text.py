@@ -4,24 +4,27 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from privcore.anonymity.generalized import GeneralizedTable
 from privcore.anonymity.hierarchies.hierarchy import Hierarchy
+from privcore.anonymity.hierarchies.levels import level_title
 from privcore.anonymity.risk.attacks import Inference
 from privcore.anonymity.risk.audit import RiskMeasures
 from privcore.anonymity.risk.population import PopulationUniques
-from privcore.formatting import counted, listed
+from privcore.formatting import listed
+from privcore.language import Message, constant, said, sentences, tr, tr_n
 from privcore.present.text import percent, shorten, value
 from privcore.present.verdict import Tone, Verdict
 from privcore.tables.roles.suggestion import Ground
 from privcore.tables.words.lexicon import Role
 
 ROLE_NAMES = {
-    Role.IDENTIFIER: "Identifier",
-    Role.QUASI: "Quasi-identifier",
-    Role.SENSITIVE: "Sensitive",
-    Role.ORDINARY: "Ordinary",
+    Role.IDENTIFIER: constant("Identifier"),
+    Role.QUASI: constant("Quasi-identifier"),
+    Role.SENSITIVE: constant("Sensitive"),
+    Role.ORDINARY: constant("Ordinary"),
 }
-ONE_LAYER = (
-    "k-anonymity is one layer of protection. It holds only against someone who knows no more than "
-    "the quasi-identifiers, and two releases about the same people can undo each other."
+ONE_LAYER = constant(
+    "k-anonymity is one layer of protection. It holds only against someone who "
+    "knows no more than the quasi-identifiers, and two releases about the same "
+    "people can undo each other."
 )
 
 
@@ -34,14 +37,16 @@ def table_verdict(generalized: GeneralizedTable) -> Verdict:
 
 def release_verdict(generalized: GeneralizedTable) -> Verdict:
     """The verdict on a release, wherever it is shown."""
-    said = _verdict(generalized, ())
+    verdict = _verdict(generalized, ())
     if not (coded := generalized.prepared.roles.pseudonyms):
-        return said
-    personal = (
-        f"With codes for {listed(coded)} it is still personal data, and joined releases can single "
-        "people out though each meets k."
+        return verdict
+    personal = tr(
+        "With codes for {names} it is still personal data, and joined releases can "
+        "single people out though each meets k.",
+        names=listed(coded),
     )
-    return Verdict("risk" if said.tone == "risk" else "caution", f"{said} {personal}", said.detail)
+    tone: Tone = "risk" if verdict.tone == "risk" else "caution"
+    return Verdict(tone, sentences([verdict, personal]), verdict.detail)
 
 
 def _verdict(generalized: GeneralizedTable, identifiers: Sequence[str]) -> Verdict:
@@ -49,111 +54,193 @@ def _verdict(generalized: GeneralizedTable, identifiers: Sequence[str]) -> Verdi
     if not roles.quasi:
         return Verdict(
             "caution",
-            "Nothing was checked, because no column is marked as a quasi-identifier.",
-            "Mark each column that an outsider could know, such as age, sex or postcode.",
+            tr("Nothing was checked, because no column is marked as a quasi-identifier."),
+            tr("Mark each column that an outsider could know, such as age, sex or postcode."),
         )
     if not audit.rows:
-        return Verdict("risk", "No row would be left.", "Generalize further, or lower the target.")
-    said = _missed(generalized, identifiers) or _reached(generalized, identifiers)
-    people = f" Rows repeat people, so groups count each {roles.person} once."
-    repeated = roles.person and audit.people < audit.rows
-    return Verdict(said.tone, said, said.detail + people) if repeated else said
+        return Verdict(
+            "risk", tr("No row would be left."), tr("Generalize further, or lower the target.")
+        )
+    verdict = _missed(generalized, identifiers) or _reached(generalized, identifiers)
+    if not roles.person or audit.people >= audit.rows:
+        return verdict
+    people = tr("Rows repeat people, so groups count each {name} once.", name=roles.person)
+    return Verdict(verdict.tone, verdict, sentences([verdict.detail, people]))
 
 
-def _everyone(generalized: GeneralizedTable) -> str:
+def _rows(count: int) -> Message:
+    return tr_n("{count} row", "{count} rows", count)
+
+
+def _people(count: int) -> Message:
+    return tr_n("{count} person", "{count} people", count)
+
+
+def _everyone(generalized: GeneralizedTable) -> Message:
     by_rows = generalized.prepared.repeats and generalized.audit.person is None
-    return counted(
-        generalized.audit.people, *(("row", "rows") if by_rows else ("person", "people"))
-    )
+    return (_rows if by_rows else _people)(generalized.audit.people)
 
 
 def _missed(generalized: GeneralizedTable, identifiers: Sequence[str]) -> Verdict | None:
     audit, prepared = generalized.audit, generalized.prepared
     whole, known = _everyone(generalized), listed(prepared.roles.quasi, 8)
-    target = f"the target of {generalized.protection}"
-    named = f" That is after removing {listed(identifiers)}, which is not enough." * bool(
-        identifiers
+    target = generalized.protection.described
+    named = (
+        tr("That is after removing {names}, which is not enough.", names=listed(identifiers))
+        if identifiers
+        else ""
     )
     if audit.unique_people:
-        small = f"{audit.people_at_risk:,} are in groups of fewer than {audit.target_k:,}"
+        small = tr(
+            "{some:,} are in groups of fewer than {k:,}, so the table misses the target "
+            "of {target}.",
+            some=audit.people_at_risk,
+            k=audit.target_k,
+            target=target,
+        )
         return Verdict(
             "risk",
-            f"{audit.unique_people:,} of {whole} can be picked out by {known}.",
-            f"{small}, so the table misses {target}.{named}"
+            tr(
+                "{some:,} of {whole} can be picked out by {names}.",
+                some=audit.unique_people,
+                whole=whole,
+                names=known,
+            ),
+            sentences([small, named])
             if audit.target_k > 1
-            else "A target of k = 1 protects nobody; 3 is a common floor.",
+            else tr("A target of k = 1 protects nobody; 3 is a common floor."),
         )
     if audit.people_at_risk:
+        short = tr(
+            "Nobody is unique, but k is {k:,}, which misses the target of {target}.",
+            k=audit.k,
+            target=target,
+        )
         return Verdict(
             "risk",
-            f"{audit.people_at_risk:,} of {whole} can be narrowed down to a group of fewer than "
-            f"{audit.target_k:,} by {known}.",
-            f"Nobody is unique, but k is {audit.k:,}, which misses {target}.{named}",
+            tr(
+                "{some:,} of {whole} can be narrowed down to a group of fewer than {k:,} by "
+                "{names}.",
+                some=audit.people_at_risk,
+                whole=whole,
+                k=audit.target_k,
+                names=known,
+            ),
+            sentences([short, named]),
         )
     if generalized.over_limit:
         return Verdict(
             "risk",
-            f"{generalized.suppressed_rows:,} of {prepared.rows:,} rows "
-            f"({percent(generalized.suppressed_rows / prepared.rows)}) would be left out, over "
-            f"the limit of {percent(generalized.protection.suppress)}.",
-            "What remains may mislead. Choose coarser levels, search again, or raise the limit.",
+            tr(
+                "{some:,} of {rows:,} rows ({share}) would be left out, over the limit of {limit}.",
+                some=generalized.suppressed_rows,
+                rows=prepared.rows,
+                share=percent(generalized.suppressed_rows / prepared.rows),
+                limit=percent(generalized.protection.suppress),
+            ),
+            tr(
+                "What remains may mislead. Choose coarser levels, search again, or raise the limit."
+            ),
         )
     if not generalized.meets_target:
         return Verdict(
             "risk",
-            f"{counted(generalized.failing_rows, 'row')} would give away too much about "
-            f"{listed(prepared.roles.sensitive)}.",
-            f"k is {audit.k:,}, but the table misses {target}.",
+            tr(
+                "{rows} would give away too much about {names}.",
+                rows=_rows(generalized.failing_rows),
+                names=listed(prepared.roles.sensitive),
+            ),
+            tr(
+                "k is {k:,}, but the table misses the target of {target}.", k=audit.k, target=target
+            ),
         )
     return None
 
 
 def _reached(generalized: GeneralizedTable, identifiers: Sequence[str]) -> Verdict:
     audit, roles = generalized.audit, generalized.prepared.roles
-    meets = f"This meets the target of {generalized.protection}"
-    if not roles.confirmed:
-        meets += " if the suggested roles are right"
-    if generalized.suppressed_rows:
-        meets += f", with {counted(generalized.suppressed_rows, 'row')} left out"
-    buts = list(audit.doubts)
-    if naming := [
-        name
-        for name in identifiers
-        if generalized.prepared.suggestions[name].ground is not Ground.UNCLEAR
-    ]:
-        buts.append(f"the file itself still identifies people by {listed(naming)}")
-    if ordinary := roles.having(Role.ORDINARY):
-        if audit.unique_rows_all_columns is None:
-            buts.append(f"{listed(ordinary)} may make rows unique, and will be counted on writing")
-        elif 2 * audit.unique_rows_all_columns > audit.rows:
-            buts.append("most rows are unique once the unchecked columns are known")
-    if uniform := [name for name, column in audit.sensitive.items() if column.uniform_classes]:
-        buts.append(f"in some groups the known values of {listed(uniform, 4)} are all the same")
-    detail = (
-        f"Each of the {_everyone(generalized)} is in a group of at least {audit.k:,} on "
-        f"{listed(roles.quasi, 8)}."
+    meets, doubts = _meets(generalized), list(_doubts(generalized, identifiers))
+    detail = [
+        tr(
+            "Each of the {whole} is in a group of at least {k:,} on {names}.",
+            whole=_everyone(generalized),
+            k=audit.k,
+            names=listed(roles.quasi, 8),
+        ),
+        *(tr("Also, {doubt}.", doubt=doubt) for doubt in doubts[1:]),
+    ]
+    sentence = (
+        tr("{clause}, but {doubt}.", clause=meets, doubt=doubts[0])
+        if doubts
+        else tr("{clause}.", clause=meets)
     )
-    detail += "".join(f" Also, {but}." for but in buts[1:])
-    sentence = f"{meets}, but {buts[0]}." if buts else f"{meets}."
-    return Verdict("met" if roles.confirmed and not buts else "caution", sentence, detail)
+    tone: Tone = "met" if roles.confirmed and not doubts else "caution"
+    return Verdict(tone, sentence, sentences(detail))
+
+
+def _meets(generalized: GeneralizedTable) -> Message:
+    """A main clause, which a doubt may follow."""
+    target, rows = generalized.protection.described, generalized.suppressed_rows
+    confirmed = generalized.prepared.roles.confirmed
+    if confirmed and rows:
+        return tr(
+            "This meets the target of {target}, with {rows} left out",
+            target=target,
+            rows=_rows(rows),
+        )
+    if confirmed:
+        return tr("This meets the target of {target}", target=target)
+    if rows:
+        return tr(
+            "This meets the target of {target} if the suggested roles are right, with "
+            "{rows} left out",
+            target=target,
+            rows=_rows(rows),
+        )
+    return tr("This meets the target of {target} if the suggested roles are right", target=target)
+
+
+def _doubts(generalized: GeneralizedTable, identifiers: Sequence[str]) -> Iterator[str]:
+    """Clauses that can follow "but" or "Also,"."""
+    audit, prepared = generalized.audit, generalized.prepared
+    yield from audit.doubts
+    if naming := [n for n in identifiers if prepared.suggestions[n].ground is not Ground.UNCLEAR]:
+        yield tr("the file itself still identifies people by {names}", names=listed(naming))
+    if ordinary := prepared.roles.having(Role.ORDINARY):
+        if audit.unique_rows_all_columns is None:
+            yield tr(
+                "{names} may make rows unique, and will be counted on writing",
+                names=listed(ordinary),
+            )
+        elif 2 * audit.unique_rows_all_columns > audit.rows:
+            yield tr("most rows are unique once the unchecked columns are known")
+    if uniform := [name for name, column in audit.sensitive.items() if column.uniform_classes]:
+        yield tr(
+            "in some groups the known values of {names} are all the same", names=listed(uniform, 4)
+        )
 
 
 def uniqueness(audit: RiskMeasures) -> str:
     """What k leaves open, to be shown beside the verdict."""
     if audit.unique_rows_all_columns is None or not audit.rows:
         return ""
-    return (
-        f"Unique on all released columns: {audit.unique_rows_all_columns:,} of "
-        f"{counted(audit.rows, 'row')}."
+    return tr(
+        "Unique on all released columns: {some:,} of {rows}.",
+        some=audit.unique_rows_all_columns,
+        rows=_rows(audit.rows),
     )
 
 
 def treatments(audit: RiskMeasures, level_names: Mapping[str, str]) -> Iterator[tuple[str, str]]:
     for name, role in audit.roles.items():
-        level = f", {level_names[name]}" if name in level_names else ""
-        withheld = f", withheld. {audit.withheld[name]}" if name in audit.withheld else ""
-        coded = ", replaced by codes" * (name in audit.pseudonyms)
-        yield name, ROLE_NAMES[Role(role)].lower() + level + withheld + coded
+        done = said(ROLE_NAMES[Role(role)]).lower()
+        if name in level_names:
+            done = tr("{role}, {level}", role=done, level=level_names[name])
+        if name in audit.withheld:
+            done = tr("{role}, withheld. {reason}", role=done, reason=audit.withheld[name])
+        if name in audit.pseudonyms:
+            done = tr("{role}, replaced by codes", role=done)
+        yield name, done
 
 
 def shortfall(generalized: GeneralizedTable) -> str:
@@ -162,18 +249,25 @@ def shortfall(generalized: GeneralizedTable) -> str:
         return ""
     if generalized.over_limit:
         return release_verdict(generalized)
-    return (
-        f"This download misses the target of {generalized.protection} in "
-        f"{generalized.failing_rows:,} rows. Find the best release, generalize further, or "
-        "leave those rows out."
+    return tr(
+        "This download misses the target of {target} in {rows:,} rows. Find the best "
+        "release, generalize further, or leave those rows out.",
+        target=generalized.protection.described,
+        rows=generalized.failing_rows,
     )
 
 
 def remaining_risks(audit: RiskMeasures) -> list[str]:
     risks = [
-        f"In {counted(column.uniform_classes, 'class', 'classes')} "
-        f"({counted(column.uniform_rows, 'row')}), the known values of {name} are all the "
-        "same: knowing the class is enough to guess it."
+        tr_n(
+            "In {count} class ({rows}), the known values of {name} are all the same: "
+            "knowing the class is enough to guess it.",
+            "In {count} classes ({rows}), the known values of {name} are all the same: "
+            "knowing the class is enough to guess it.",
+            column.uniform_classes,
+            rows=_rows(column.uniform_rows),
+            name=name,
+        )
         for name, column in audit.sensitive.items()
         if column.uniform_classes
     ]
@@ -181,69 +275,104 @@ def remaining_risks(audit: RiskMeasures) -> list[str]:
 
 
 def search_summary(generalized: GeneralizedTable, *, by_recipe: bool = False) -> str:
-    kept = f"keeps {percent(1 - generalized.loss)} of the information in the quasi-identifiers"
-    left_out = (
-        f"leaves out {counted(generalized.suppressed_rows, 'row')}"
-        if generalized.suppressed_rows
-        else "every row"
+    share, rows = percent(1 - generalized.loss), generalized.suppressed_rows
+    keeps = (
+        tr(
+            "keeps {share} of the information in the quasi-identifiers and leaves out {rows}",
+            share=share,
+            rows=_rows(rows),
+        )
+        if rows
+        else tr(
+            "keeps {share} of the information in the quasi-identifiers and every row", share=share
+        )
     )
     if by_recipe:
-        return f"The recipe was applied: it {kept} and {left_out}."
+        return tr("The recipe was applied: it {keeps}.", keeps=keeps)
     if generalized.is_local:
-        return (
-            f"Local recoding {kept} and {left_out}. The price is mixed levels within a column, "
-            "such as 37 beside 20–39, which makes it harder to tabulate."
+        return tr(
+            "Local recoding {keeps}. The price is mixed levels within a column, such as "
+            "37 beside 20–39, which makes it harder to tabulate.",
+            keeps=keeps,
         )
     if generalized.proven_optimal and (predicted := generalized.prepared.roles.predicted):
-        return f"The best choice of levels for predicting {predicted} {kept} and {left_out}."
+        return tr(
+            "The best choice of levels for predicting {name} {keeps}.", name=predicted, keeps=keeps
+        )
     if generalized.proven_optimal:
-        return f"Proven best: this choice of levels {kept} and {left_out}."
-    return f"Best found in the time allowed, not proven optimal: it {kept} and {left_out}."
+        return tr("Proven best: this choice of levels {keeps}.", keeps=keeps)
+    return tr("Best found in the time allowed, not proven optimal: it {keeps}.", keeps=keeps)
 
 
 def inference_verdict(inference: Inference, target_k: int) -> Verdict:
     if not inference.rows:
-        return Verdict("caution", "No released row fits what the neighbour knows.")
-    sentence = f"{counted(inference.rows, 'row')} {'remains' if inference.rows == 1 else 'remain'}"
-    if inference.people != inference.rows:
-        sentence += f", of {counted(inference.people, 'person', 'people')}"
+        return Verdict("caution", tr("No released row fits what the neighbour knows."))
+    sentence = (
+        tr_n("{count} row remains.", "{count} rows remain.", inference.rows)
+        if inference.people == inference.rows
+        else tr_n(
+            "{count} row remains, of {people}.",
+            "{count} rows remain, of {people}.",
+            inference.rows,
+            people=_people(inference.people),
+        )
+    )
     learned, certain, likely = [], False, False
     for name, values in inference.values.items():
-        known = [(text, rows) for text, rows in values if text]
+        known = [(shorten(text), rows) for text, rows in values if text]
         if len(known) == 1:
             certain = True
-            learned.append(f"The only {name} among them is {shorten(known[0][0])}.")
+            learned.append(
+                tr("The only {name} among them is {value}.", name=name, value=known[0][0])
+            )
         elif known:
             share = percent(known[0][1] / inference.rows)
             likely |= known[0][1] >= 0.8 * inference.rows
-            learned.append(f"The best guess at {name} is {shorten(known[0][0])} ({share}).")
+            learned.append(
+                tr(
+                    "The best guess at {name} is {value} ({share}).",
+                    name=name,
+                    value=known[0][0],
+                    share=share,
+                )
+            )
     exposed = certain or inference.people < target_k
     return Verdict(
-        "risk" if exposed else "caution" if likely else "met", f"{sentence}.", " ".join(learned)
+        "risk" if exposed else "caution" if likely else "met", sentence, sentences(learned)
     )
 
 
 def population_summary(estimate: PopulationUniques) -> str:
     models = {"Zayatz": estimate.zayatz, "Pitman": estimate.pitman}
-    shares = [f"{percent(share)} ({name})" for name, share in models.items() if share is not None]
+    shares = [
+        tr("{share} ({model})", share=percent(share), model=name)
+        for name, share in models.items()
+        if share is not None
+    ]
     if not shares:
-        return "No estimate: both models reason from unique rows, and there are none."
-    unfit = " Pitman's model does not fit this table." if estimate.pitman is None else ""
-    return (
-        f"An estimated {' or '.join(shares)} of the {estimate.population:,} people are unique in "
-        f"the population. These are estimates, and assume a random sample.{unfit}"
+        return tr("No estimate: both models reason from unique rows, and there are none.")
+    either = (
+        tr("{first} or {second}", first=shares[0], second=shares[1]) if shares[1:] else shares[0]
     )
+    found = tr(
+        "An estimated {share} of the {people:,} people are unique in the population. "
+        "These are estimates, and assume a random sample.",
+        share=either,
+        people=estimate.population,
+    )
+    unfit = tr("Pitman's model does not fit this table.") if estimate.pitman is None else ""
+    return sentences([found, unfit])
 
 
 def level_with_example(hierarchy: Hierarchy, level: int) -> str:
     before, after = (shorten(value(text), 24) for text in hierarchy.examples[level])
-    name = hierarchy.levels[level].name
     fits = len(before.encode()) + len(after.encode()) <= 42  # A Chinese character is three bytes.
-    return f"{name}: {before} → {after}" if level and fits else f"{name}: {after}"
+    example = f"{before} → {after}" if level and fits else after
+    return tr("{name}: {value}", name=level_title(hierarchy.levels[level]), value=example)
 
 
 def figures(audit: RiskMeasures) -> dict[str, str]:
-    """The audit's figures by the names that users see."""
+    """The audit's figures by their English names, which `tr` translates."""
     shown = {
         "Rows": f"{audit.rows:,}",
         "Classes": f"{audit.classes:,}",

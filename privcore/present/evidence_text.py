@@ -1,21 +1,30 @@
 """Plain sentences about what a release is still good for."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
 from privcore.anonymity.generalized import GeneralizedTable
+from privcore.anonymity.hierarchies.levels import level_title
 from privcore.anonymity.prediction.scores import Utility
 from privcore.anonymity.release.utility import hardest_hit
-from privcore.formatting import counted, listed
+from privcore.formatting import listed
+from privcore.language import Message, constant, current, said, sentences, tr, tr_n
 from privcore.present.text import percent, shorten, value
 
-COLUMNS = ("Column", "Treatment", "Values before", "Values after", "Detail lost")
-LINKS = (
-    "How strongly two columns go together, from 0 (not at all) to 1. Readers of the release will "
-    "find these links weaker or stronger than they are."
+COLUMNS = (
+    constant("Column"),
+    constant("Treatment"),
+    constant("Values before"),
+    constant("Values after"),
+    constant("Detail lost"),
 )
-NO_LINK_CHANGED = "No link between two columns changed noticeably."
+LINKS = constant(
+    "How strongly two columns go together, from 0 (not at all) to 1. Readers of "
+    "the release will find these links weaker or stronger than they are."
+)
+NO_LINK_CHANGED = constant("No link between two columns changed noticeably.")
 _HIT_HARDER = 2  # Times the whole table's share.
 
 
@@ -30,15 +39,23 @@ def summary(generalized: GeneralizedTable, utility: Utility | None) -> list[str]
 
 def prediction(utility: Utility) -> str:
     if utility.before is None or utility.after is None:
-        return f"{utility.column} has no score: it is coarsened itself, or too few rows are left."
-    name, chance = ("AUC", 0.5) if utility.metric == "auc" else ("R²", 0.0)
-    scores = (
-        f"On rows that it has not seen, a model of {utility.column} scores {utility.after:.3f} on "
-        f"the release and {utility.before:.3f} on the original ({name}: {chance:g} is chance, 1 is "
-        "perfect)."
+        return tr(
+            "{name} has no score: it is coarsened itself, or too few rows are left.",
+            name=utility.column,
+        )
+    metric, chance = ("AUC", 0.5) if utility.metric == "auc" else ("R²", 0.0)
+    scores = tr(
+        "On rows that it has not seen, a model of {name} scores {after:.3f} on the "
+        "release and {before:.3f} on the original ({metric}: {chance:g} is chance, 1 "
+        "is perfect).",
+        name=utility.column,
+        after=utility.after,
+        before=utility.before,
+        metric=metric,
+        chance=chance,
     )
-    weak = " The quasi-identifiers say little about it, even in the original."
-    return scores + weak * (utility.before < chance + 0.05)
+    weak = tr("The quasi-identifiers say little about it, even in the original.")
+    return sentences([scores, weak]) if utility.before < chance + 0.05 else scores
 
 
 def drawn(generalized: GeneralizedTable) -> str:
@@ -52,30 +69,56 @@ def drawn(generalized: GeneralizedTable) -> str:
     }
     if not (target := next(iter(targets.values()), prepared.roles.predicted)):
         return ""
-    what = (
-        f"The groups of {listed(list(targets), 8)} were" if targets else "The choice of levels was"
+    how = (
+        tr(
+            "The groups of {names} were drawn from the data, with {target} in view.",
+            names=listed(list(targets), 8),
+            target=target,
+        )
+        if targets
+        else tr(
+            "The choice of levels was drawn from the data, with {target} in view.", target=target
+        )
     )
-    return (
-        f"{what} drawn from the data, with {target} in view. That flatters its score a little, may "
-        "blur other uses, and makes it easier to guess for a person."
+    price = tr(
+        "That flatters its score a little, may blur other uses, and makes it easier "
+        "to guess for a person."
     )
+    return sentences([how, price])
 
 
 def left_out(generalized: GeneralizedTable) -> str:
     rows = generalized.suppressed_rows
     if not rows:
-        return "No row is left out."
+        return tr("No row is left out.")
     share = rows / generalized.prepared.rows
-    said = f"{counted(rows, 'row')} ({percent(share)}) {'is' if rows == 1 else 'are'} left out"
     harder = [
-        f"{shorten(value(group.label))} in {group.column} "
-        f"({percent(group.share)} of {group.rows:,})"
+        tr(
+            "{label} in {name} ({share} of {rows:,})",
+            label=Message(partial(shorten, value(group.label))),
+            name=group.column,
+            share=percent(group.share),
+            rows=group.rows,
+        )
         for group in hardest_hit(generalized, 3)
         if group.share >= _HIT_HARDER * share
     ]
     if not harder:
-        return f"{said}, and no group of ten or more loses twice that share."
-    return f"{said}, and not evenly. Hit hardest: {listed(harder)}."
+        return tr_n(
+            "{count} row ({share}) is left out, and no group of ten or more loses twice "
+            "that share.",
+            "{count} rows ({share}) are left out, and no group of ten or more loses twice "
+            "that share.",
+            rows,
+            share=percent(share),
+        )
+    return tr_n(
+        "{count} row ({share}) is left out, and not evenly. Hit hardest: {groups}.",
+        "{count} rows ({share}) are left out, and not evenly. Hit hardest: {groups}.",
+        rows,
+        share=percent(share),
+        groups=listed(harder),
+    )
 
 
 def columns(generalized: GeneralizedTable) -> Iterator[tuple[str, str, str, str, str]]:
@@ -95,8 +138,10 @@ def columns(generalized: GeneralizedTable) -> Iterator[tuple[str, str, str, str,
 def levels_used(generalized: GeneralizedTable, name: str) -> str:
     levels, level = generalized.prepared.hierarchy(name).levels, generalized.levels.get(name, 0)
     if not isinstance(level, np.ndarray):
-        return levels[level].name
+        return level_title(levels[level])
     rows = np.bincount(level, generalized.prepared.frequency.counts * generalized.kept_cells)
-    return "; ".join(
-        f"{levels[n].name} ({percent(rows[n] / rows.sum())})" for n in np.flatnonzero(rows)
-    )
+    used = [
+        tr("{level} ({share})", level=level_title(levels[n]), share=percent(rows[n] / rows.sum()))
+        for n in np.flatnonzero(rows)
+    ]
+    return Message(lambda: ("；" if current() == "zh" else "; ").join(map(said, used)))

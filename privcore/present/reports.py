@@ -15,7 +15,7 @@ from privcore.anonymity.release.associations import changed_associations
 from privcore.anonymity.release.export import Proof
 from privcore.anonymity.release.utility import distribution, hardest_hit
 from privcore.compliance.grading import Sharing, grade
-from privcore.formatting import counted
+from privcore.formatting import listed
 from privcore.language import current, said, tr, tr_n
 from privcore.policy.promises.marks import STANDINGS
 from privcore.policy.promises.weighing import Evidence
@@ -75,10 +75,15 @@ def policy_report(name: str, review: Review) -> str:
     def edges(evidence: Evidence) -> Iterator[str]:
         for finding in evidence.findings[:1]:
             for edge in joining_edges(analysis, finding):
-                yield f"{edge.narrower} → {edge.broader} ({SOURCES[edge.source]})"
+                yield tr(
+                    "{narrower} → {broader} ({source})",
+                    narrower=edge.narrower,
+                    broader=edge.broader,
+                    source=SOURCES[edge.source],
+                )
 
     return _TEMPLATES.get_template("policy.html").render(
-        title="Policy review",
+        title=tr("Policy review"),
         subject=name,
         today=dt.date.today(),
         verdict=review.verdict,
@@ -113,12 +118,12 @@ def release_report(
         filing=filing,
         grades=grades,
         grade_text=grade_text,
-        title="Release report",
+        title=tr("Release report"),
         subject=name,
         today=dt.date.today(),
         verdict=anonymity_text.release_verdict(generalized),
         uniqueness=anonymity_text.uniqueness(proof.audit),
-        figures=[(n, before.get(n, "not counted"), after[n], GLOSSARY[n]) for n in after],
+        figures=[(tr(n), before.get(n, tr("not counted")), after[n], GLOSSARY[n]) for n in after],
         roles=prepared.roles,
         proof=proof,
         sizes={"before": _sizes(original), "after": _sizes(generalized)},
@@ -137,12 +142,17 @@ def release_report(
             for released in (False, True)
         ],
         links=[
-            (" and ".join(own.columns), f"{own.before:.2f}", f"{own.after:.2f}")
+            (listed(own.columns), f"{own.before:.2f}", f"{own.after:.2f}")
             for own in changed_associations(generalized)
         ],
-        left_out=counted(generalized.suppressed_rows, "row"),
+        left_out=tr_n("{count} row", "{count} rows", generalized.suppressed_rows),
         hardest_hit=[
-            _Bar(f"{g.column}: {text.value(g.label)}", g.share, "caution", text.percent(g.share))
+            _Bar(
+                tr("{name}: {value}", name=g.column, value=text.value(g.label)),
+                g.share,
+                "caution",
+                text.percent(g.share),
+            )
             for g in hardest_hit(generalized)
         ],
     )
@@ -150,7 +160,12 @@ def release_report(
 
 def _sizes(generalized: GeneralizedTable) -> list[_Bar]:
     return [
-        _Bar(label if tone == "met" else f"{label} (too few)", count, tone, f"{count:,}")
+        _Bar(
+            label if tone == "met" else tr("{size} (too few)", size=label),
+            count,
+            tone,
+            f"{count:,}",
+        )
         for label, count, tone in anonymity_text.size_buckets(generalized)
     ]
 
@@ -158,11 +173,11 @@ def _sizes(generalized: GeneralizedTable) -> list[_Bar]:
 def _treatment(generalized: GeneralizedTable, name: str) -> str:
     role = generalized.prepared.roles.by_column[name]
     if reason := generalized.prepared.roles.withheld.get(name):
-        return f"dropped. {reason}"
+        return tr("dropped. {reason}", reason=reason)
     if name in generalized.prepared.roles.pseudonyms:
-        return "replaced by keyed codes (HMAC-SHA-256). The key is not in this report."
+        return tr("replaced by keyed codes (HMAC-SHA-256). The key is not in this report.")
     if role is not Role.QUASI:
-        return "dropped" if role is Role.IDENTIFIER else "released as it is"
+        return tr("dropped") if role is Role.IDENTIFIER else tr("released as it is")
     return evidence_text.levels_used(generalized, name)
 
 
@@ -177,5 +192,7 @@ def _distribution(
     rows = [
         _Bar(text.value(label), n, tone, f"{n:,}") for label, n in bars if (label, n) in commonest
     ]
-    caption = f"{name}, {'after' if released else 'before'}"
-    return caption + " (commonest)" * (len(rows) < len(every)), rows
+    caption = tr("{name}, after", name=name) if released else tr("{name}, before", name=name)
+    if len(rows) < len(every):
+        caption = tr("{caption} (commonest)", caption=caption)
+    return caption, rows

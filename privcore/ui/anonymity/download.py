@@ -11,6 +11,7 @@ from privcore.api.table_session import TableSession
 from privcore.api.types import FORMATS, Format
 from privcore.errors import BadInput, PrivcoreError, Refused
 from privcore.formatting import listed
+from privcore.language import sentences, tr
 from privcore.present.anonymity_text import ONE_LAYER, remaining_risks, shortfall, uniqueness
 from privcore.present.text import markdown
 from privcore.ui import widgets
@@ -37,24 +38,19 @@ def offer(session: TableSession) -> None:
         widgets.verdict(check.verdict, large=False)
     (_write_beside if session.streamed else _buttons)(session, check)
     with (
-        st.expander("Purpose and recipient, for the report", type="compact"),
+        st.expander(tr("Purpose and recipient, for the report"), type="compact"),
         st.container(horizontal=True),
     ):
-        for name in ("purpose", "recipient"):
+        for name, label in (("purpose", tr("Purpose")), ("recipient", tr("Recipient"))):
             store = partial(setattr, session, name)
-            st.text_input(
-                name.title(), **widgets.bound(session.key(name), getattr(session, name), store)
-            )
+            st.text_input(label, **widgets.bound(session.key(name), getattr(session, name), store))
     identifiers = session.prepared.roles.dropped
-    dropped = f"{listed(identifiers)} will be dropped. " if identifiers else ""
-    st.caption(
-        markdown(
-            f"{dropped}Rows are shuffled, and the file is audited again before you get it. "
-            f"{ONE_LAYER}"
-        )
-    )
-    if risks := [risk for risk in remaining_risks(generalized.audit) if risk != ONE_LAYER]:
-        st.warning("**Risks that remain**\n" + "".join(f"\n- {markdown(risk)}" for risk in risks))
+    dropped = tr("{names} will be dropped.", names=listed(identifiers)) if identifiers else ""
+    shuffled = tr("Rows are shuffled, and the file is audited again before you get it.")
+    st.caption(markdown(sentences([dropped, shuffled, ONE_LAYER])))
+    if risks := [risk for risk in remaining_risks(generalized.audit) if risk is not ONE_LAYER]:
+        title = tr("Risks that remain")
+        st.warning(f"**{title}**\n" + "".join(f"\n- {markdown(risk)}" for risk in risks))
 
 
 def _settle(session: TableSession, *, offered_safe: bool) -> None:
@@ -65,14 +61,19 @@ def _settle(session: TableSession, *, offered_safe: bool) -> None:
     """
     time.sleep(_SETTLING_SECONDS)
     if offered_safe and not session.is_safe:
-        raise Refused("The release changed, and now misses its target. Read the page again.")
+        raise Refused(tr("The release changed, and now misses its target. Read the page again."))
 
 
 def _buttons(session: TableSession, check: TableCheck | None) -> None:
     safe = session.is_safe
     with st.container(horizontal=True, vertical_alignment="bottom"):
         file_format = st.segmented_control(
-            "Format", FORMATS, default="csv", required=True, key="format", persist_state="session"
+            tr("Format"),
+            FORMATS,
+            default="csv",
+            required=True,
+            key="format",
+            persist_state="session",
         )
         try:
             session.files.check(file_format)
@@ -87,8 +88,8 @@ def _buttons(session: TableSession, check: TableCheck | None) -> None:
                 return session.files.exported(file_format).data
 
         st.download_button(
-            "Download the release" if safe else "Download anyway",
-            release,
+            tr("Download the release") if safe else tr("Download anyway"),
+            widgets.in_language(release),
             name,
             _MIME_TYPES[file_format],
             key="release",
@@ -104,16 +105,21 @@ def _write_beside(session: TableSession, check: TableCheck | None) -> None:
     files, suggested = session.files, Path(str(session.data)).with_name(session.file_name("csv"))
     with st.container(horizontal=True, vertical_alignment="bottom"), widgets.problems_shown():
         out = Path(
-            st.text_input("Write the release to (.csv or .parquet)", str(suggested))
+            st.text_input(
+                tr("Write the release to (.csv or .parquet)"),
+                str(suggested),
+                key=session.key(f"out:{suggested}"),
+            )
         ).expanduser()
-        if st.button("Write the release", type="primary") and may_open_paths():
+        if st.button(tr("Write the release"), type="primary") and may_open_paths():
             if out.exists():
-                raise BadInput("That file exists already. Choose another name.")
+                raise BadInput(tr("That file exists already. Choose another name."))
             logged = workspace().gate.recording("release", session.log_detail(out.name))
-            with st.spinner("Writing…"), logged:
+            with st.spinner(tr("Writing…")), logged:
                 files.save(out)
         if files.saved and files.saved[0] == out:
-            st.markdown(f"Written, and audited again. {uniqueness(files.saved[1].audit)}")
+            written = tr("Written, and audited again.")
+            st.markdown(sentences([written, uniqueness(files.saved[1].audit)]))
             _papers(session, out.name, "csv", check)
 
 
@@ -133,23 +139,25 @@ def _papers(
         return session.recipe()
 
     st.download_button(
-        "Report",
-        report,
+        tr("Report"),
+        widgets.in_language(report),
         f"{stem}-report.html",
         "text/html",
         key="report",
-        help="A printable record of what was done and what risk remains. It holds no rows.",
+        help=tr("A printable record of what was done and what risk remains. It holds no rows."),
         on_click="ignore",
         icon=":material/description:",
     )
     st.download_button(
-        "Recipe",
-        recipe,
+        tr("Recipe"),
+        widgets.in_language(recipe),
         f"{stem}-recipe.json",
         "application/json",
         key="recipe",
-        help="Repeats this treatment on next month's table. It lists category values, so "
-        "keep it in-house.",
+        help=tr(
+            "Repeats this treatment on next month's table. It lists category values, so "
+            "keep it in-house."
+        ),
         on_click="ignore",
         icon=":material/replay:",
         disabled=not safe,

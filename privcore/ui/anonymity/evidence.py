@@ -6,6 +6,7 @@ import streamlit as st
 
 from privcore.api import evidence
 from privcore.api.table_session import TableSession
+from privcore.language import said, tr
 from privcore.present import evidence_text
 from privcore.present.text import markdown
 from privcore.ui import widgets
@@ -14,14 +15,14 @@ from privcore.ui import widgets
 def show(session: TableSession) -> None:
     if session.generalized.is_original or not session.generalized.audit.rows:
         return
-    st.header("What it is still good for", anchor=False)
+    st.header(tr("What it is still good for"), anchor=False)
     with widgets.problems_shown():
-        st.markdown("".join(f"\n- {markdown(said)}" for said in evidence.summary(session)))
+        st.markdown("".join(f"\n- {markdown(line)}" for line in evidence.summary(session)))
     sections = {
-        "All columns": _columns,
-        "One column, before and after": _distributions,
-        "Links between columns": _links,
-        "Who is left out": _left_out,
+        tr("All columns"): _columns,
+        tr("One column, before and after"): _distributions,
+        tr("Links between columns"): _links,
+        tr("Who is left out"): _left_out,
     }
     widgets.lazy_tabs("evidence", {name: partial(draw, session) for name, draw in sections.items()})
 
@@ -32,7 +33,11 @@ def _columns(session: TableSession) -> None:
 
 def _distributions(session: TableSession) -> None:
     name = st.selectbox(
-        "Column", session.prepared.roles.quasi, key=session.key("distribution"), width=320
+        tr("Column"),
+        session.prepared.roles.quasi,
+        key=session.key("distribution"),
+        width=320,
+        placeholder=tr("Choose an option"),
     )
     for place, released in zip(st.columns(2, gap="large"), (False, True), strict=True):
         with place:
@@ -42,14 +47,14 @@ def _distributions(session: TableSession) -> None:
 
 def _links(session: TableSession) -> None:
     figure = evidence.associations(session)
-    st.caption(evidence_text.LINKS if figure else evidence_text.NO_LINK_CHANGED)
+    st.caption(said(evidence_text.LINKS if figure else evidence_text.NO_LINK_CHANGED))
     if figure:
         widgets.chart(figure, "associations")
 
 
 def _left_out(session: TableSession) -> None:
     if groups := evidence.hardest_hit(session):
-        st.caption("Conclusions about these groups will be the least reliable.")
+        st.caption(tr("Conclusions about these groups will be the least reliable."))
         widgets.chart(groups, "hardest_hit")
     else:
-        st.caption("No group of ten or more loses a row.")
+        st.caption(tr("No group of ten or more loses a row."))

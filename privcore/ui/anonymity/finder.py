@@ -8,6 +8,7 @@ import streamlit as st
 
 from privcore.api.table_session import TableSession
 from privcore.api.types import DIVERSITIES, METRICS, Role
+from privcore.language import constant, said, tr
 from privcore.present import anonymity_text
 from privcore.present.glossary import GLOSSARY
 from privcore.present.text import markdown
@@ -15,7 +16,13 @@ from privcore.ui import widgets
 from privcore.ui.anonymity import sharing
 from privcore.ui.overview import readout
 
-_METHODS = {"global": "Whole columns", "local": "Only rows that need it"}
+_METHODS = {"global": constant("Whole columns"), "local": constant("Only rows that need it")}
+_DIVERSITY_NAMES = {
+    "distinct": constant("distinct"),
+    "entropy": constant("entropy"),
+    "recursive": constant("recursive"),
+}
+_METRIC_NAMES = {"loss": constant("loss"), "discernibility": constant("discernibility")}
 
 
 def find_best(session: TableSession) -> None:
@@ -24,12 +31,12 @@ def find_best(session: TableSession) -> None:
         with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
             readout.target_k(session)
             st.number_input(
-                "Leave out at most (%)",
+                tr("Leave out at most (%)"),
                 0.0,
                 100.0,
                 step=1.0,
                 format="%g",
-                help="The suppression limit: the share of rows that the search may drop.",
+                help=tr("The suppression limit: the share of rows that the search may drop."),
                 width=190,
                 **widgets.bound(
                     session.key("limit"),
@@ -38,20 +45,24 @@ def find_best(session: TableSession) -> None:
                 ),
             )
             st.segmented_control(
-                "Coarsen",
+                tr("Coarsen"),
                 list(_METHODS),
-                format_func=_METHODS.__getitem__,
+                format_func=lambda method: said(_METHODS[method]),
                 required=True,
-                help="Global recoding gives each column one level, which is easy to analyse. "
-                "Local recoding keeps more, but mixes levels within a column.",
+                help=tr(
+                    "Global recoding gives each column one level, which is easy to analyse. Local "
+                    "recoding keeps more, but mixes levels within a column."
+                ),
                 **widgets.bound(
                     session.key("method"), session.method, partial(setattr, session, "method")
                 ),
             )
             _purpose(session)
-            wanted = st.button("Find the best release", type="primary", icon=":material/search:")
+            wanted = st.button(
+                tr("Find the best release"), type="primary", icon=":material/search:"
+            )
         more = st.expander(
-            "More rules, priorities and recipes", key="more", type="compact", on_change="rerun"
+            tr("More rules, priorities and recipes"), key="more", type="compact", on_change="rerun"
         )
         if more.open:
             with more:
@@ -59,7 +70,7 @@ def find_best(session: TableSession) -> None:
                 _priorities(session)
                 _recipe(session)
         if wanted:
-            with widgets.problems_shown(), widgets.progress("Searching…") as report:
+            with widgets.problems_shown(), widgets.progress(tr("Searching…")) as report:
                 session.find_best(report)
                 st.rerun()
         if session.found is session.generalized:
@@ -77,12 +88,14 @@ def _purpose(session: TableSession) -> None:
             session.predict(name)
 
     st.selectbox(
-        "What must it still predict?",
+        tr("What must it still predict?"),
         [*roles.sensitive, *roles.having(Role.ORDINARY), *roles.quasi],
         index=None,
-        placeholder="Nothing in particular",
-        help="Name the outcome that readers will study. Groups are then drawn to keep what "
-        "explains it, and you see how much is kept.",
+        placeholder=tr("Nothing in particular"),
+        help=tr(
+            "Name the outcome that readers will study. Groups are then drawn to keep what "
+            "explains it, and you see how much is kept."
+        ),
         width=230,
         **widgets.bound(session.key("predict"), roles.predicted, predict),
     )
@@ -109,19 +122,23 @@ def _sensitive_rules(session: TableSession) -> None:
 
     with st.container(horizontal=True):
         st.number_input(
-            "l-diversity",
+            tr("l-diversity"),
             1.0,
             value=None,
             step=1.0,
             format="%g",
-            placeholder="Off",
-            help=GLOSSARY["l"],
+            placeholder=tr("Off"),
+            help=said(GLOSSARY["l"]),
             **bound("l"),
         )
         st.selectbox(
-            "Kind of diversity",
+            tr("Kind of diversity"),
             DIVERSITIES,
-            help="Distinct asks for l values. Entropy and recursive also ask that none dominates.",
+            format_func=lambda kind: said(_DIVERSITY_NAMES[kind]),
+            placeholder=tr("Choose an option"),
+            help=tr(
+                "Distinct asks for l values. Entropy and recursive also ask that none dominates."
+            ),
             **bound("diversity"),
         )
         if protection.diversity == "recursive":
@@ -130,11 +147,18 @@ def _sensitive_rules(session: TableSession) -> None:
                 0.01,
                 step=1.0,
                 format="%g",
-                help="The commonest value may be under c times the rare ones.",
+                help=tr("The commonest value may be under c times the rare ones."),
                 **bound("c"),
             )
         st.number_input(
-            "t-closeness", 0.0, 1.0, None, 0.05, placeholder="Off", help=GLOSSARY["t"], **bound("t")
+            tr("t-closeness"),
+            0.0,
+            1.0,
+            None,
+            0.05,
+            placeholder=tr("Off"),
+            help=said(GLOSSARY["t"]),
+            **bound("t"),
         )
 
 
@@ -142,8 +166,9 @@ def _priorities(session: TableSession) -> None:
     goal, quasi = session.goal, session.prepared.roles.quasi
     with st.container(horizontal=True):
         st.multiselect(
-            "Pin at the level chosen below",
+            tr("Pin at the level chosen below"),
             quasi,
+            placeholder=tr("Choose options"),
             **widgets.bound(
                 session.key("pins"),
                 list(goal.pins),
@@ -151,17 +176,20 @@ def _priorities(session: TableSession) -> None:
             ),
         )
         st.selectbox(
-            "Score",
+            tr("Score"),
             METRICS,
+            format_func=lambda metric: said(_METRIC_NAMES[metric]),
+            placeholder=tr("Choose an option"),
             disabled=session.method == "local" or session.prepared.roles.predicted is not None,
-            help="Loss counts how blurred the values are; discernibility how large the classes "
-            "are.",
+            help=tr(
+                "Loss counts how blurred the values are; discernibility how large the classes are."
+            ),
             **widgets.bound(
                 session.key("metric"), goal.metric, lambda metric: session.aim(metric=metric)
             ),
         )
         st.number_input(
-            "Time limit (seconds)",
+            tr("Time limit (seconds)"),
             1.0,
             3600.0,
             step=10.0,
@@ -173,9 +201,10 @@ def _priorities(session: TableSession) -> None:
             ),
         )
     st.multiselect(
-        "Columns that matter more",
+        tr("Columns that matter more"),
         quasi,
-        help="Blurring a column costs its weight; the others weigh 1.",
+        placeholder=tr("Choose options"),
+        help=tr("Blurring a column costs its weight; the others weigh 1."),
         **widgets.bound(
             session.key("weighted"),
             [name for name, weight in goal.weights.items() if weight != 1],
@@ -187,7 +216,7 @@ def _priorities(session: TableSession) -> None:
     with st.container(horizontal=True):
         for name in (name for name, weight in goal.weights.items() if weight != 1):
             st.number_input(
-                markdown(f"Weight of {name}"),
+                markdown(tr("Weight of {name}", name=name)),
                 step=1.0,
                 format="%g",
                 width=200,
@@ -206,14 +235,14 @@ def _weigh(session: TableSession, name: str, weight: float) -> None:
 def _recipe(session: TableSession) -> None:
     left, right = st.columns(2)
     file = left.file_uploader(
-        "Treat this table like an earlier one: upload that release's recipe",
+        tr("Treat this table like an earlier one: upload that release's recipe"),
         "json",
         key=session.key("recipe"),
     )
     if not file:
         return
-    key = right.file_uploader("And its key, if it has codes", key=session.key("recipe key"))
-    if st.button("Apply the recipe"):
+    key = right.file_uploader(tr("And its key, if it has codes"), key=session.key("recipe key"))
+    if st.button(tr("Apply the recipe")):
         with widgets.problems_shown():
             session.follow(file.getvalue(), key.getvalue() if key else None)
             st.rerun()

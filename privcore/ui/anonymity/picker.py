@@ -6,6 +6,7 @@ import streamlit as st
 
 from privcore.api.table_session import TableSession
 from privcore.api.types import GeneralizedTable, Ints
+from privcore.language import tr
 from privcore.present import anonymity_text, text
 from privcore.ui import widgets
 
@@ -14,10 +15,12 @@ _PREVIEW_ROWS = 5
 
 
 def choose_levels(session: TableSession) -> None:
-    st.header("Adjust by hand", anchor=False)
+    st.header(tr("Adjust by hand"), anchor=False)
     local, levels = session.generalized.is_local, session.levels
     if local:
-        st.caption("Levels now differ from row to row. Choosing one returns to a level a column.")
+        st.caption(
+            tr("Levels now differ from row to row. Choosing one returns to a level a column.")
+        )
     names = session.prepared.roles.quasi
     for start in range(0, len(names), _ACROSS):
         for place, name in zip(st.columns(_ACROSS), names[start : start + _ACROSS], strict=False):
@@ -30,14 +33,14 @@ def choose_levels(session: TableSession) -> None:
             place.selectbox(
                 text.markdown(name),
                 choices,
-                placeholder="mixed levels",
+                placeholder=tr("mixed levels"),
                 **widgets.bound(
                     session.key(f"level:{name}"), shown, partial(_pick, session, name, choices)
                 ),
             )
     st.toggle(
-        "Leave out the rows whose class still misses the target",
-        help="This is called suppression. A few rows left out can spare a lot of blurring.",
+        tr("Leave out the rows whose class still misses the target"),
+        help=tr("This is called suppression. A few rows left out can spare a lot of blurring."),
         **widgets.bound(session.key("suppress"), session.generalized.suppress, session.suppress),
     )
 
@@ -50,7 +53,7 @@ def before_and_after(session: TableSession) -> None:
     rows = session.generalized.kept_rows[:_PREVIEW_ROWS]
     for place, title, generalized in zip(
         st.columns(2, border=True),
-        ("Before", "After"),
+        (tr("Before"), tr("After")),
         (session.original, session.generalized),
         strict=True,
     ):
@@ -59,8 +62,13 @@ def before_and_after(session: TableSession) -> None:
 
 
 def _side(title: str, generalized: GeneralizedTable, rows: Ints) -> None:
-    left_out = f", {generalized.suppressed_rows:,} left out" if generalized.suppressed_rows else ""
-    st.markdown(f"**{title}** · {generalized.audit.rows:,} rows{left_out}")
+    count, left_out = generalized.audit.rows, generalized.suppressed_rows
+    size = (
+        tr("{rows:,} rows, {left_out:,} left out", rows=count, left_out=left_out)
+        if left_out
+        else tr("{rows:,} rows", rows=count)
+    )
+    st.markdown(f"**{title}** · {size}")
     figures = anonymity_text.figures(generalized.audit)
     shown = {name: figures[name] for name in ("Classes", "Unique rows", "k")}
     widgets.metrics(shown | {"Information lost": text.percent(generalized.loss)})

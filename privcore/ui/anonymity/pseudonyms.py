@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from privcore.api.table_session import TableSession
+from privcore.language import said, tr
 from privcore.present.glossary import GLOSSARY
 from privcore.ui import widgets
 
@@ -14,10 +15,10 @@ def choose(session: TableSession) -> None:
     if not roles.identifiers:
         return
     st.multiselect(
-        "Replace by codes, so that releases can be joined",
+        tr("Replace by codes, so that releases can be joined"),
         roles.identifiers,
-        placeholder="Nothing: drop every identifier",
-        help=GLOSSARY["Pseudonym"],
+        placeholder=tr("Nothing: drop every identifier"),
+        help=said(GLOSSARY["Pseudonym"]),
         width=420,
         **widgets.bound(
             session.key("pseudonyms"), list(roles.pseudonyms), partial(_pseudonymize, session)
@@ -38,20 +39,22 @@ def _key(session: TableSession) -> None:
     with earlier:
         key = session.key("earlier key")
         st.file_uploader(
-            "To match an earlier release, upload its key",
+            tr("To match an earlier release, upload its key"),
             key=key,
             on_change=partial(_use_key, session, key),
         )
     with made:
         if session.key_is_new:
             st.warning(
-                "**A new key was made, and privcore does not keep it.** Download it now: later "
-                "releases need it for the same codes. Store it apart from the release, and never "
-                "send it along, since it tells whose code is whose.",
+                tr(
+                    "**A new key was made, and privcore does not keep it.** Download it now: "
+                    "later releases need it for the same codes. Store it apart from the release, "
+                    "and never send it along, since it tells whose code is whose."
+                ),
                 icon=":material/key:",
             )
             st.download_button(
-                "Download the key",
+                tr("Download the key"),
                 session.key_file,
                 "privcore-SECRET.key",
                 "text/plain",
@@ -60,7 +63,8 @@ def _key(session: TableSession) -> None:
                 icon=":material/key:",
             )
         else:
-            st.markdown(":material/key: Your key is in use, so the codes match its other releases.")
+            in_use = tr("Your key is in use, so the codes match its other releases.")
+            st.markdown(f":material/key: {in_use}")
 
 
 def _use_key(session: TableSession, key: str) -> None:

@@ -7,6 +7,7 @@ import streamlit as st
 
 from privcore.api.table_session import TableSession
 from privcore.api.types import FACTORS, WAYS
+from privcore.language import said, tr
 from privcore.present import grade_text
 from privcore.present.glossary import GLOSSARY
 from privcore.present.text import markdown
@@ -22,18 +23,19 @@ def ask(session: TableSession) -> None:
 
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         st.segmented_control(
-            "How will it be shared?",
+            tr("How will it be shared?"),
             WAYS,
-            format_func=grade_text.WAY_NAMES.__getitem__,
-            help=GLOSSARY["Sharing"],
+            format_func=lambda way: said(grade_text.WAY_NAMES[way]),
+            help=said(GLOSSARY["Sharing"]),
             **bound("way"),
         )
         for name, choices in FACTORS.items() if sharing and sharing.way != "public" else ():
             st.selectbox(
-                grade_text.FACTOR_NAMES[name],
+                said(grade_text.FACTOR_NAMES[name]),
                 choices,
                 None,
-                placeholder=f"Not known, so {choices[-1]}",
+                format_func=lambda choice: said(grade_text.CHOICE_NAMES[choice]),
+                placeholder=tr("Not known, so {worst}", worst=grade_text.CHOICE_NAMES[choices[-1]]),
                 **bound(name),
             )
 
@@ -46,5 +48,5 @@ def show_grade(session: TableSession) -> None:
     if grade := session.grade:
         st.markdown(
             f":material/workspace_premium: {markdown(grade_text.summary(grade))}",
-            help=grade_text.NO_CERTIFICATE,
+            help=said(grade_text.NO_CERTIFICATE),
         )

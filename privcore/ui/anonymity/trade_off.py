@@ -6,6 +6,7 @@ import streamlit as st
 
 from privcore.api.table_session import TableSession
 from privcore.api.types import GeneralizedTable
+from privcore.language import sentences, tr
 from privcore.present import anonymity_charts
 from privcore.ui import widgets
 
@@ -18,19 +19,19 @@ def _is_quick(session: TableSession) -> bool:
 
 
 def draw(session: TableSession) -> None:
-    st.header("The trade-off", anchor=False)
+    st.header(tr("The trade-off"), anchor=False)
     if not session.knows_frontier:
-        if not (_is_quick(session) or st.button("Draw the trade-off")):
-            st.caption("This searches once for each of several k.")
+        if not (_is_quick(session) or st.button(tr("Draw the trade-off"))):
+            st.caption(tr("This searches once for each of several k."))
             return
-        with widgets.progress("Finding the best release for each k…") as report:
+        with widgets.progress(tr("Finding the best release for each k…")) as report:
             session.frontier(report)
     options = session.frontier()
-    unproven = "" if all(o.proven_optimal for o in options) else " Some are not proven optimal."
-    st.caption(
-        "More protection costs information. Each point has one level a column; click one to use "
-        f"it.{unproven}"
+    advice = tr(
+        "More protection costs information. Each point has one level a column; click one to use it."
     )
+    proven = all(option.proven_optimal for option in options)
+    st.caption(sentences([advice, "" if proven else tr("Some are not proven optimal.")]))
     # A new key for each choice clears the selection, so that the same point can be clicked again.
     key = session.key(f"frontier:{id(session.generalized)}")
     st.plotly_chart(
