@@ -2,8 +2,9 @@
 
 import streamlit as st
 
+from privcore.language import speaking, tr
 from privcore.resources import APP_FOLDER
-from privcore.ui import visitor
+from privcore.ui import language, visitor
 from privcore.ui.memory import freeing_closed_sessions
 from privcore.ui.widgets import problems_shown
 
@@ -18,19 +19,24 @@ div:has(> .st-key-unseen) { display: none; }
 
 def main() -> None:
     st.set_page_config(page_title="privcore", layout="wide")
+    with speaking(language.settle()):
+        _draw()
+
+
+def _draw() -> None:
     st.logo(APP_FOLDER / "data" / "logo.svg", size="large")
     # Emoji, because Streamlit fetches a Material page icon from the web.
     pages = [
-        st.Page(PAGES / "overview.py", title="Overview", icon="📋", default=True),
-        st.Page(PAGES / "anonymity.py", title="Anonymity", icon="👥", url_path="anonymity"),
+        st.Page(PAGES / "overview.py", title=tr("Overview"), icon="📋", default=True),
+        st.Page(PAGES / "anonymity.py", title=tr("Anonymity"), icon="👥", url_path="anonymity"),
         st.Page(
             PAGES / "differential_privacy.py",
-            title="Differential privacy",
+            title=tr("Differential privacy"),
             icon="📊",
             url_path="differential-privacy",
         ),
-        st.Page(PAGES / "policy.py", title="Policy", icon="📜", url_path="policy"),
-        st.Page(PAGES / "log.py", title="Log", icon="🧾", url_path="log"),
+        st.Page(PAGES / "policy.py", title=tr("Policy"), icon="📜", url_path="policy"),
+        st.Page(PAGES / "log.py", title=tr("Log"), icon="🧾", url_path="log"),
     ]
     page = st.navigation(pages, position="top")
     st.html(f"<style>{STYLE}</style>")

@@ -6,6 +6,7 @@ import streamlit as st
 
 from privcore.api.types import Dataset
 from privcore.api.workspace_session import WorkspaceSession
+from privcore.language import tr
 from privcore.ui import visitor, widgets
 from privcore.ui.current_table import current_table_session
 from privcore.ui.dp import (
@@ -34,11 +35,11 @@ def with_dataset(work: Callable[[WorkspaceSession, Dataset], None]) -> None:
     budgets.manage(workspace, dataset)
 
 
-st.title("Publish statistics, not people", anchor=False)
-views: dict[str, Callable[[], None]] = {"Understand the trade-off": epsilon_lesson.draw}
+st.title(tr("Publish statistics, not people"), anchor=False)
+views: dict[str, Callable[[], None]] = {tr("Understand the trade-off"): epsilon_lesson.draw}
 if visitor.may("ask"):
-    views["Ask real questions"] = lambda: with_dataset(questions.ask)
-    views["Bulletin of tables"] = lambda: with_dataset(bulletins.make)
-    views["Synthetic rows"] = lambda: with_dataset(synthetic.make)
-    views["Predictions only"] = lambda: with_dataset(predicting.predict)
+    views[tr("Ask real questions")] = lambda: with_dataset(questions.ask)
+    views[tr("Bulletin of tables")] = lambda: with_dataset(bulletins.make)
+    views[tr("Synthetic rows")] = lambda: with_dataset(synthetic.make)
+    views[tr("Predictions only")] = lambda: with_dataset(predicting.predict)
 widgets.lazy_tabs("view", views, in_address=True)

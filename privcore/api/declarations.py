@@ -10,6 +10,7 @@ from privcore.dp.declaring import cautions, declare, draft
 from privcore.dp.schema import Schema
 from privcore.errors import BadInput
 from privcore.formatting import join_items, listed, split_items
+from privcore.language import tr
 from privcore.tables.table import Column
 
 COLUMN, KIND, LOW, HIGH, BINS, VALUES = (
@@ -26,7 +27,7 @@ KINDS = NUMBERS, CATEGORIES, LEFT_OUT = "Numbers", "Categories", "Leave out"
 def drafted(session: TableSession) -> pd.DataFrame:
     """Read from the open table, for its steward to check before they are public."""
     if session.streamed:
-        raise BadInput("A file opened by path cannot be stored. Upload the table instead.")
+        raise BadInput(tr("A file opened by path cannot be stored. Upload the table instead."))
     prepared, rows = session.prepared, []
     for column in prepared.table.columns:
         if column.name not in prepared.roles.identifiers:
@@ -68,9 +69,10 @@ def remarks(session: TableSession, schema: Schema) -> list[str]:
     prepared = session.prepared
     gone = {*schema.columns, *prepared.roles.identifiers, schema.person}
     left_out = [name for name in prepared.table.names if name not in gone]
-    named = (
-        f"Left out, so that nothing can be asked about them: {listed(left_out, 12)}. To keep one, "
-        "give it bounds or categories."
+    named: str = tr(
+        "Left out, so that nothing can be asked about them: {columns}. To keep one, "
+        "give it bounds or categories.",
+        columns=listed(left_out, 12),
     )
     return [named] * bool(left_out) + session.remember(
         "cautions", (prepared, schema), lambda: cautions(prepared.table, schema, prepared.repeats)

@@ -8,9 +8,16 @@ from privcore.api.serving import check_exposure, is_demo
 from privcore.api.types import MemoryStore
 from privcore.api.workspace_session import WorkspaceSession
 from privcore.errors import BadInput, PrivcoreError
+from privcore.language import constant, said, tr
 from privcore.present.text import markdown
 from privcore.resources import APP_FOLDER
-from privcore.ui import widgets
+from privcore.ui import language, widgets
+
+ROLE_NAMES = {
+    "steward": constant("steward"),
+    "analyst": constant("analyst"),
+    "auditor": constant("auditor"),
+}
 
 
 def workspace() -> WorkspaceSession:
@@ -35,29 +42,36 @@ def may_download() -> bool:
 
 
 def gate() -> None:
+    with st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center"):
+        try:
+            admitted = _admit()
+        finally:
+            language.switch()
+    if not admitted:
+        _sign_in()
+        st.stop()
+
+
+def _admit() -> bool:
     """Asks the store on every run, so that a changed account takes effect at the next action."""
     if is_demo():
-        st.caption("Demo: this workspace is yours alone, and is gone when you leave or reload.")
-        return
+        st.caption(tr("Demo: this workspace is yours alone, and is gone when you leave or reload."))
+        return True
     check_exposure(workspace(), st.get_option("server.address"))
     name, role = workspace().gate.identity()
     # Whatever a visitor had open belongs to the role that they had.
     if st.session_state.get("role", role) != role:
         account = st.session_state.get("account") if role else None
-        st.session_state.clear()
+        language.clear_session()
         st.session_state["account"] = account
     st.session_state["role"] = role
-    if role is None:
-        _sign_in()
-        st.stop()
-    if st.session_state.get("account"):
-        with st.container(
-            horizontal=True, horizontal_alignment="right", vertical_alignment="center"
-        ):
-            st.caption(markdown(f"{name}, {role}"), width="content")
-            with st.popover("Change password", type="tertiary"):
-                _change_password()
-            st.button("Sign out", type="tertiary", on_click=st.session_state.clear)
+    if role and st.session_state.get("account"):
+        who = tr("{name}, {role}", name=name, role=ROLE_NAMES[role])
+        st.caption(markdown(who), width="content")
+        with st.popover(tr("Change password"), type="tertiary"):
+            _change_password()
+        st.button(tr("Sign out"), type="tertiary", on_click=language.clear_session)
+    return role is not None
 
 
 def _change_password() -> None:
@@ -66,37 +80,37 @@ def _change_password() -> None:
         widgets.problems_shown(),
     ):
         current = st.text_input(
-            "Current password", type="password", autocomplete="current-password"
+            tr("Current password"), type="password", autocomplete="current-password"
         )
-        typed = new_password("New password")
-        if st.form_submit_button("Change it"):
+        typed = new_password(tr("New password"))
+        if st.form_submit_button(tr("Change it")):
             st.session_state["account"] = workspace().oversight.change_own_password(
                 current, typed()
             )
-            st.markdown(":material/check_circle: Your password was changed.")
+            st.markdown(":material/check_circle: " + tr("Your password was changed."))
 
 
 def new_password(label: str) -> Callable[[], str]:
     """Two boxes, and a call that gives the password if they agree."""
     first, second = (
-        st.text_input(own, type="password", autocomplete="new-password")
-        for own in (label, "The same again")
+        st.text_input(said(own), type="password", autocomplete="new-password")
+        for own in (label, tr("The same again"))
     )
 
     def agreed() -> str:
         if first != second:
-            raise BadInput("The two passwords differ. Type them again.")
+            raise BadInput(tr("The two passwords differ. Type them again."))
         return first
 
     return agreed
 
 
 def _sign_in() -> None:
-    st.title("Sign in", anchor=False)
+    st.title(tr("Sign in"), anchor=False)
     with st.form("sign in", width=420):
-        name = st.text_input("Name", autocomplete="username")
-        password = st.text_input("Password", type="password", autocomplete="current-password")
-        if st.form_submit_button("Sign in", type="primary"):
+        name = st.text_input(tr("Name"), autocomplete="username")
+        password = st.text_input(tr("Password"), type="password", autocomplete="current-password")
+        if st.form_submit_button(tr("Sign in"), type="primary"):
             try:
                 st.session_state["account"] = workspace().gate.sign_in(name, password)
             except PrivcoreError as refusal:
@@ -119,14 +133,14 @@ def require(permission: str) -> None:
     """Stop a page that is not for this role, and point to one that is."""
     if may(permission):
         return
-    st.title("This page is for another role", anchor=False)
+    st.title(tr("This page is for another role"), anchor=False)
     if may("ask"):
         widgets.page_link(
             "differential_privacy",
-            "Ask questions and get predictions",
+            tr("Ask questions and get predictions"),
             "📊",
             view="Ask real questions",
         )
     if may("read the log"):
-        widgets.page_link("log", "Read the log and the ledgers", "🧾")
+        widgets.page_link("log", tr("Read the log and the ledgers"), "🧾")
     st.stop()

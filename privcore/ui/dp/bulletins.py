@@ -4,19 +4,21 @@ import streamlit as st
 
 from privcore.api.types import MOST_COLUMNS, MOST_TABLES, Charge, Dataset
 from privcore.api.workspace_session import WorkspaceSession
+from privcore.language import tr
 from privcore.present.text import markdown
 from privcore.ui import widgets
 from privcore.ui.dp import paying
 
 
 def make(workspace: WorkspaceSession, dataset: Dataset) -> None:
-    st.markdown("A set of tables to publish, with whole counts that add up, for one charge.")
+    st.markdown(tr("A set of tables to publish, with whole counts that add up, for one charge."))
     if not (tables := _tables(dataset)):
-        st.caption("Choose the columns of a table. Only declared columns can be counted.")
+        st.caption(tr("Choose the columns of a table. Only declared columns can be counted."))
         return
     epsilon = paying.epsilon(dataset, "bulletin", 0.5)
     quote, expected = workspace.quote_bulletin(dataset, tables, epsilon)
-    if charge := paying.offer(workspace, quote, "Make the bulletin", expected):
+    verbs = tr("Make the bulletin"), tr("Make the bulletin again, and pay for fresh noise")
+    if charge := paying.offer(workspace, quote, verbs, expected):
         with st.container(border=True):
             paying.provenance(charge, quote)
             show(workspace, dataset, charge)
@@ -27,11 +29,11 @@ def _tables(dataset: Dataset) -> list[list[str]]:
     declared, tables = dataset.schema.declared, []
     for n in range(MOST_TABLES):
         columns = st.multiselect(
-            f"Table {n + 1}: count by",
+            tr("Table {number}: count by", number=n + 1),
             declared,
             None if n else declared[:2],
             max_selections=MOST_COLUMNS,
-            placeholder="Choose columns for another table",
+            placeholder=tr("Choose columns for another table"),
             **paying.kept(dataset, f"table:{n}"),
         )
         tables += [columns] * bool(columns)
@@ -47,11 +49,13 @@ def show(workspace: WorkspaceSession, dataset: Dataset, charge: Charge) -> None:
     download(workspace, dataset, charge, "bulletin")
     titles = [f"{n}. {' × '.join(own)}" for n, own in enumerate(charge.question.tables, 1)]
     title = (
-        st.selectbox("Look at", titles, key=f"shown table:{charge.id}") if titles[1:] else titles[0]
+        st.selectbox(tr("Look at"), titles, key=f"shown table:{charge.id}")
+        if titles[1:]
+        else titles[0]
     )
     st.dataframe(bulletin.to_frame(titles.index(title)), hide_index=True)
 
 
 def download(workspace: WorkspaceSession, dataset: Dataset, charge: Charge, key: str) -> None:
     bulletin = workspace.bulletin(dataset.name, from_id=charge.id)
-    widgets.download("Download the bulletin", bulletin.to_bytes, bulletin.file_name, key)
+    widgets.download(tr("Download the bulletin"), bulletin.to_bytes, bulletin.file_name, key)

@@ -6,6 +6,7 @@ import streamlit as st
 
 from privcore.api.types import Charge, Dataset
 from privcore.api.workspace_session import WorkspaceSession
+from privcore.language import tr
 from privcore.present import privacy_text as words
 from privcore.present.text import shorten
 from privcore.ui import widgets
@@ -17,15 +18,22 @@ _DOWNLOADS = {"bulletin": bulletins.download, "synthesis": synthetic.download}
 def show(workspace: WorkspaceSession, dataset: Dataset) -> None:
     if not (charges := workspace.charges(dataset.name)):
         return
-    st.header("History", anchor=False)
+    st.header(tr("History"), anchor=False)
     table = words.history_table(charges)
     widths = {"Query": 55, "Question": 260, "ε": 55, "Total ε": 65, "Group": 170}
-    config = {name: st.column_config.Column(width=width) for name, width in widths.items()}
+    headings = dict(zip(table.columns, words.translated_columns(table).columns, strict=True))
+    config = {
+        name: st.column_config.Column(heading, width=widths.get(name))
+        for name, heading in headings.items()
+    }
     newest = table.sort_values("Query", key=lambda numbers: -numbers.astype(int), kind="stable")
     st.dataframe(newest, hide_index=True, column_config=config)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         widgets.download(
-            "Download the history", partial(words.as_csv, table), "history.csv", "history"
+            tr("Download the history"),
+            partial(words.as_csv, words.translated_columns(table)),
+            "history.csv",
+            "history",
         )
         if workspace.gate.may("ask"):
             _stored_result(workspace, dataset, charges)
@@ -33,14 +41,22 @@ def show(workspace: WorkspaceSession, dataset: Dataset) -> None:
 
 def _stored_result(workspace: WorkspaceSession, dataset: Dataset, charges: list[Charge]) -> None:
     results = {
-        f"{n}. {shorten(str(charge.question), 60)}": charge
+        n: charge
         for n, charge in enumerate(charges, 1)
         if charge.answer.estimates or charge.question.kind in _DOWNLOADS
     }
     chosen = st.selectbox(
-        "Or one stored result", list(results)[::-1], None, placeholder="Choose one", width=380
+        tr("Or one stored result"),
+        list(results)[::-1],
+        None,
+        format_func=widgets.labels(
+            results, lambda n: f"{n}. {shorten(str(results[n].question), 60)}"
+        ),
+        placeholder=tr("Choose one"),
+        width=380,
+        key=f"stored result:{dataset.id}",
     )
-    if not (charge := results.get(chosen or "")):
+    if not (charge := results.get(chosen or 0)):
         return
     if download := _DOWNLOADS.get(charge.question.kind):
         download(workspace, dataset, charge, "stored result")

@@ -10,6 +10,7 @@ import streamlit as st
 from privcore.api.types import Charge, Dataset
 from privcore.api.workspace_session import Quote, WorkspaceSession
 from privcore.errors import PrivcoreError
+from privcore.language import said, sentences, tr
 from privcore.present.glossary import GLOSSARY
 from privcore.present.text import markdown
 from privcore.ui import widgets
@@ -22,12 +23,12 @@ def kept(dataset: Dataset, name: str) -> dict[str, Any]:
 
 def epsilon(dataset: Dataset, name: str, usual: float) -> float:
     return st.number_input(
-        "ε to spend",
+        tr("ε to spend"),
         0.000001,
         value=usual,
         step=0.1,
         format="%g",
-        help=GLOSSARY["ε"],
+        help=said(GLOSSARY["ε"]),
         width=170,
         **kept(dataset, f"{name}:epsilon"),
     )
@@ -47,7 +48,7 @@ def button(
     if not st.button(label, key=key, type="primary" if primary else "secondary"):
         return False
     try:
-        with st.spinner("Adding noise…"):
+        with st.spinner(tr("Adding noise…")):
             pay(token)
     except PrivcoreError as refusal:
         widgets.problem(refusal)
@@ -57,16 +58,27 @@ def button(
 
 
 def offer(
-    workspace: WorkspaceSession, quote: Quote, verb: str, expected: str = ""
+    workspace: WorkspaceSession, quote: Quote, verbs: tuple[str, str], expected: str = ""
 ) -> Charge | None:
-    """State the cost and offer to pay. Gives the stored result to show, if there is one."""
+    """State the cost and offer to pay. Gives the stored result to show, if there is one.
+
+    The verbs label the button, for a first time and for a repeat.
+    """
     dataset, asked = quote.dataset, quote.question
     if asked.epsilon > dataset.available:
-        cost = f", more than the {dataset.available} that remains"
+        cost = tr(
+            "This costs **ε = {epsilon}**, more than the {remaining} that remains.",
+            epsilon=asked.epsilon,
+            remaining=dataset.available,
+        )
     else:
-        cost = f" and leaves **{dataset.available - asked.epsilon}**"
-    st.markdown(f"This costs **ε = {asked.epsilon}**{cost}. {expected}")
-    label = f"{verb} again, and pay for fresh noise" if quote.earlier else verb
+        cost = tr(
+            "This costs **ε = {epsilon}** and leaves **{remaining}**.",
+            epsilon=asked.epsilon,
+            remaining=dataset.available - asked.epsilon,
+        )
+    st.markdown(sentences([cost, expected]))
+    label = verbs[bool(quote.earlier)]
     if button(
         label, dataset, partial(workspace.pay, quote), name="quote", primary=not quote.earlier
     ):
@@ -77,12 +89,17 @@ def offer(
 
 def provenance(charge: Charge, quote: Quote) -> None:
     which = (
-        "Stored, and free to read again" if quote.earlier else "The latest, from an earlier request"
+        tr("Stored, and free to read again.")
+        if quote.earlier
+        else tr("The latest, from an earlier request.")
     )
-    older = (charge.dataset, charge.version) != (quote.dataset.name, quote.dataset.version)
-    st.caption(
-        markdown(
-            f"{which}. It cost ε = {charge.epsilon}, and is from version {charge.version} of "
-            f"{charge.dataset}{', which is not the table now chosen' * older}."
+    facts = {"epsilon": charge.epsilon, "version": charge.version, "dataset": charge.dataset}
+    if (charge.dataset, charge.version) == (quote.dataset.name, quote.dataset.version):
+        source = tr("It cost ε = {epsilon}, and is from version {version} of {dataset}.", **facts)
+    else:
+        source = tr(
+            "It cost ε = {epsilon}, and is from version {version} of {dataset}, which is not the "
+            "table now chosen.",
+            **facts,
         )
-    )
+    st.caption(markdown(sentences([which, source])))

@@ -10,20 +10,29 @@ import streamlit as st
 from privcore.api import declarations as form
 from privcore.api.table_session import TableSession
 from privcore.api.workspace_session import WorkspaceSession
+from privcore.language import constant, english, said, tr
 from privcore.present import privacy_text as words
 from privcore.present.glossary import GLOSSARY
 from privcore.present.text import markdown
 from privcore.ui import widgets
 from privcore.ui.dp import budgets
 
-_EACH_ROW = "None: protect each row"
+_NO_PERSON = constant("None: protect each row")
+_EACH_ROW = english(_NO_PERSON)
+_KINDS = {
+    form.NUMBERS: constant("Numbers"),
+    form.CATEGORIES: constant("Categories"),
+    form.LEFT_OUT: constant("Leave out"),
+}
 
 
 def store_table(workspace: WorkspaceSession, session: TableSession) -> None:
     for message in st.session_state.pop("stored", ()):
         st.info(markdown(message))
+    # An expander is known by its label, so another language would fold it.
+    st.session_state["store"] = st.session_state.get("store", False)
     box = st.expander(
-        markdown(f"Store your own table ({session.name}) as a dataset"),
+        markdown(tr("Store your own table ({name}) as a dataset", name=session.name)),
         key="store",
         on_change="rerun",
     )
@@ -39,45 +48,54 @@ def _kept(session: TableSession, name: str) -> dict[str, Any]:
 def _form(workspace: WorkspaceSession, session: TableSession) -> None:
     frame = _declarations(session)
     with st.container(horizontal=True):
-        name = st.text_input("Name", Path(session.name).stem, 80, **_kept(session, "name")).strip()
+        name = st.text_input(
+            tr("Name"), Path(session.name).stem, 80, **_kept(session, "name")
+        ).strip()
         total = st.number_input(
-            "Total budget (ε)",
+            tr("Total budget (ε)"),
             0.000001,
             value=1.0,
             step=0.5,
             format="%g",
-            help=GLOSSARY["Budget"],
+            help=said(GLOSSARY["Budget"]),
             **_kept(session, "budget"),
         )
         person, max_rows = _unit(session)
     risk = words.risk(total, "person" if person else "row")
-    st.caption(f"Once the whole budget is spent, {risk}. Identifiers are not stored.")
+    st.caption(tr("Once the whole budget is spent, {risk}. Identifiers are not stored.", risk=risk))
     st.warning(
-        "Bounds and categories are shown to everyone who asks, without noise. These were "
-        "**prefilled from your data**: change any that reveal something, or leave the column out.",
+        tr(
+            "Bounds and categories are shown to everyone who asks, without noise. These were "
+            "**prefilled from your data**: change any that reveal something, or leave the "
+            "column out."
+        ),
         icon=":material/error:",
     )
     _edit(session, frame)
     schema = form.schema_of(session, frame, person, max_rows)
     st.markdown("".join(f"\n- {markdown(remark)}" for remark in form.remarks(session, schema)))
     ready = st.checkbox(
-        "These bounds and categories are public knowledge",
+        tr("These bounds and categories are public knowledge"),
         **_kept(session, f"confirmed:{list(frame[form.COLUMN])}"),
     )
     earlier = workspace.declared().get(name)
     if earlier and not earlier.deleted:
         ready &= st.checkbox(
             markdown(
-                f'Replace the rows of "{name}" with this table, as version '
-                f"{earlier.version + 1} on the same budget"
+                tr(
+                    'Replace the rows of "{name}" with this table, as version {version} on the '
+                    "same budget",
+                    name=name,
+                    version=earlier.version + 1,
+                )
             ),
             key=session.key(f"replace:{earlier.id}"),
         )
     other_people = st.checkbox(
-        "These are other people, even if the rows resemble a stored table's",
+        tr("These are other people, even if the rows resemble a stored table's"),
         **_kept(session, "other people"),
     )
-    if st.button("Store the dataset", type="primary", disabled=not ready):
+    if st.button(tr("Store the dataset"), type="primary", disabled=not ready):
         dataset = workspace.store_table(
             name, session.prepared.table, schema, budget=total, other_people=other_people
         )
@@ -92,20 +110,21 @@ def _unit(session: TableSession) -> tuple[str | None, int | None]:
     roles = session.prepared.roles
     people = [*dict.fromkeys([*filter(None, [roles.person]), *roles.identifiers]), _EACH_ROW]
     person = st.selectbox(
-        "Person column",
+        tr("Person column"),
         people,
         people.index(roles.person or _EACH_ROW),
-        help="Choose one if a person can have several rows.",
+        format_func=widgets.labels(people, lambda own: _NO_PERSON if own == _EACH_ROW else own),
+        help=tr("Choose one if a person can have several rows."),
         **_kept(session, f"person:{people}:{roles.person}"),
     )
     if person == _EACH_ROW:
         return None, None
     return person, st.number_input(
-        "Rows used of each person",
+        tr("Rows used of each person"),
         1,
         10_000,
         3,
-        help="More rows mean more noise.",
+        help=tr("More rows mean more noise."),
         **_kept(session, "cap"),
     )
 
@@ -137,16 +156,27 @@ def _edit(session: TableSession, frame: pd.DataFrame) -> None:
         hide_index=True,
         disabled=[form.COLUMN],
         column_config={
+            form.COLUMN: text(tr("Column")),
             form.KIND: st.column_config.SelectboxColumn(
-                options=form.KINDS, required=True, width=110
+                tr("Store as"),
+                options=form.KINDS,
+                format_func=lambda kind: said(_KINDS[str(kind)]),
+                required=True,
+                width=110,
             ),
             form.LOW: text(
-                help="Smaller numbers count as this. For decimals, write 0.0.", width=90
+                tr("Lowest"),
+                help=tr("Smaller numbers count as this. For decimals, write 0.0."),
+                width=90,
             ),
-            form.HIGH: text(help="Larger numbers count as this.", width=90),
-            form.BINS: text(help="A number of bins, or edges such as 18, 40, 65.", width=110),
+            form.HIGH: text(tr("Highest"), help=tr("Larger numbers count as this."), width=90),
+            form.BINS: text(
+                tr("Bins"), help=tr("A number of bins, or edges such as 18, 40, 65."), width=110
+            ),
             form.VALUES: text(
-                help="Separated by commas. Other values are not told apart.", width=560
+                tr("Categories"),
+                help=tr("Separated by commas. Other values are not told apart."),
+                width=560,
             ),
         },
     )

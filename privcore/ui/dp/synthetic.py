@@ -5,6 +5,7 @@ import streamlit as st
 from privcore.api.products import SYNTHETIC_FORMATS, check_size
 from privcore.api.types import Charge, Dataset
 from privcore.api.workspace_session import WorkspaceSession
+from privcore.language import tr
 from privcore.present import privacy_charts, product_text
 from privcore.present.text import markdown
 from privcore.ui import widgets
@@ -12,20 +13,23 @@ from privcore.ui.dp import paying
 
 
 def make(workspace: WorkspaceSession, dataset: Dataset) -> None:
-    st.markdown("Invented rows that resemble the real ones, for one charge. More rows are free.")
+    st.markdown(
+        tr("Invented rows that resemble the real ones, for one charge. More rows are free.")
+    )
     with st.container(horizontal=True):
         target = st.selectbox(
-            "What must they predict?",
+            tr("What must they predict?"),
             dataset.schema.declared,
             None,
-            placeholder="Nothing in particular",
-            help="Every column then keeps its link with this one.",
+            placeholder=tr("Nothing in particular"),
+            help=tr("Every column then keeps its link with this one."),
             **paying.kept(dataset, "synthesis:target"),
         )
         epsilon = paying.epsilon(dataset, "synthesis", 0.5)
     quote = workspace.quote_synthesis(dataset, target, epsilon)
-    expected = "It takes thousands of rows for the result to stand out from the noise."
-    if not (charge := paying.offer(workspace, quote, "Make synthetic rows", expected)):
+    expected = tr("It takes thousands of rows for the result to stand out from the noise.")
+    verbs = tr("Make synthetic rows"), tr("Make synthetic rows again, and pay for fresh noise")
+    if not (charge := paying.offer(workspace, quote, verbs, expected)):
         return
     with st.container(border=True):
         paying.provenance(charge, quote)
@@ -43,15 +47,15 @@ def download(workspace: WorkspaceSession, dataset: Dataset, charge: Charge, key:
     _, usual, most = workspace.synthesis(dataset.name, charge.id)
     with st.container(horizontal=True, vertical_alignment="bottom"), widgets.problems_shown():
         rows = st.number_input(
-            "Rows", 1, most, usual, 1000, key=f"{key}:rows:{charge.id}", width=170
+            tr("Rows"), 1, most, usual, 1000, key=f"{key}:rows:{charge.id}", width=170
         )
         file_format = st.segmented_control(
-            "Format", SYNTHETIC_FORMATS, default="csv", required=True, key=f"{key}:format"
+            tr("Format"), SYNTHETIC_FORMATS, default="csv", required=True, key=f"{key}:format"
         )
         check_size(rows, file_format)
         name = workspace.preview(dataset.name, charge.id).file_name.removesuffix("csv")
         widgets.download(
-            "Download the rows",
+            tr("Download the rows"),
             lambda: workspace.synthesize(dataset.name, from_id=charge.id, rows=rows).to_bytes(
                 file_format
             ),
@@ -63,13 +67,15 @@ def download(workspace: WorkspaceSession, dataset: Dataset, charge: Charge, key:
 @st.fragment
 def _comparison(workspace: WorkspaceSession, dataset: Dataset, charge: Charge) -> None:
     """Computed at each look and kept nowhere. Charts have no download, as tables would."""
-    if not st.toggle("Compare with the real table (not private)", key=f"compare:{charge.id}"):
+    if not st.toggle(tr("Compare with the real table (not private)"), key=f"compare:{charge.id}"):
         return
     with widgets.problems_shown():
         comparison = workspace.compare(dataset.name, charge.id)
         widgets.caution(product_text.NOT_PRIVATE)
-        st.markdown("".join(f"\n- {markdown(said)}" for said in product_text.compared(comparison)))
-        name = st.selectbox("Column", list(comparison.shares), width=300)
+        st.markdown("".join(f"\n- {markdown(line)}" for line in product_text.compared(comparison)))
+        name = st.selectbox(
+            tr("Column"), list(comparison.shares), width=300, key=f"compared column:{charge.id}"
+        )
         labels = dataset.schema.labels(name)
         widgets.chart(
             privacy_charts.real_and_synthetic(labels, *comparison.shares[name]), "compared"
