@@ -22,10 +22,6 @@ def listed(names: Sequence[str], most: int = 6) -> Message:
     return tr("{names} and {last}", names=joined(shown[:-1]), last=shown[-1])
 
 
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
 def plain(number: Decimal) -> str:
     return f"{number.normalize() + 0:f}"
 

@@ -16,7 +16,7 @@ _fallbacks: list[Callable[[], Language | None]] = []
 
 
 def current() -> Language:
-    return _chosen.get() or next(filter(None, (ask() for ask in _fallbacks)), "en")
+    return _chosen.get() or (_fallbacks[0]() if _fallbacks else None) or "en"
 
 
 def fall_back_on(ask: Callable[[], Language | None]) -> None:

@@ -52,7 +52,7 @@ def _shown(table: dict[str, Any]) -> Iterator[str]:
 def template() -> Catalog:
     found = Catalog()
     for path, message in messages():
-        found.add(message, locations=[(path.relative_to(APP_FOLDER).as_posix(), None)])
+        found.add(message, locations=[(path.relative_to(APP_FOLDER).as_posix(), 0)])
     return found
 
 

@@ -10,7 +10,7 @@ from privcore.anonymity.risk.audit import RiskMeasures
 from privcore.anonymity.risk.population import PopulationUniques, estimate_uniques
 from privcore.compliance.grading import Grade
 from privcore.formatting import aligned
-from privcore.language import said
+from privcore.language import said, tr
 from privcore.present import anonymity_text as words
 from privcore.present import grade_text
 from privcore.present.verdict import Verdict
@@ -57,7 +57,7 @@ class Audit(RiskMeasures):
             self.verdict.detail,
             words.uniqueness(self),
             *([grade_text.summary(self.grade)] if self.grade else []),
-            aligned(words.figures(self).items()),
+            aligned((tr(name), figure) for name, figure in words.figures(self).items()),
             aligned(words.treatments(self, self.level_names)),
             *([f"\n{words.population_summary(estimate)}"] if estimate else []),
             "".join(f"\n- {said(risk)}" for risk in words.remaining_risks(self)),

@@ -139,7 +139,7 @@ class Workspace:
             group_by=group_by,
             quantile=0.5 if quantile is None else quantile,
         )
-        warnings = tuple(
+        warnings: tuple[str, ...] = tuple(
             tr("{condition} names a value that is not a declared category.", condition=condition)
             for condition in question.filters
             if condition.names_undeclared(schema)

@@ -99,7 +99,7 @@ def draft(column: Column) -> Draft:
 
 def cautions(table: Table, schema: Schema, repeats: Iterable[str] | None = None) -> list[str]:
     """For the steward's eyes only: where the declarations do not fit the rows."""
-    found = []
+    found: list[str] = []
     if schema.person is None:
         repeating_by = repeating(suggest(table)) if repeats is None else repeats
         found += [

@@ -29,7 +29,7 @@ from privcore.present import (
     text,
 )
 from privcore.present.glossary import GLOSSARY
-from privcore.present.policy_graphs import SOURCES, joining_edges
+from privcore.present.policy_graphs import edge_text, joining_edges
 from privcore.present.promise_text import Review
 from privcore.present.style import TONES
 from privcore.present.verdict import Tone, Verdict
@@ -74,13 +74,7 @@ def policy_report(name: str, review: Review) -> str:
 
     def edges(evidence: Evidence) -> Iterator[str]:
         for finding in evidence.findings[:1]:
-            for edge in joining_edges(analysis, finding):
-                yield tr(
-                    "{narrower} → {broader} ({source})",
-                    narrower=edge.narrower,
-                    broader=edge.broader,
-                    source=SOURCES[edge.source],
-                )
+            yield from map(edge_text, joining_edges(analysis, finding))
 
     return _TEMPLATES.get_template("policy.html").render(
         title=tr("Policy review"),

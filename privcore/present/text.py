@@ -27,7 +27,7 @@ def plotly(text: str, longest: int = 40) -> str:
 
 
 def shorten(text: str, longest: int = 40) -> str:
-    text = said(text)
+    text = str(said(text))
     return text if len(text) <= longest else text[: longest - 1] + "…"
 
 

@@ -111,7 +111,7 @@ def lazy_tabs(
     key: str, sections: Mapping[str, Callable[[], None]], *, in_address: bool = False
 ) -> None:
     """Tabs of which only the open one is computed. The address names it in English."""
-    titles = {}
+    titles: dict[str, str] = {}
     for language in LANGUAGES:
         with speaking(language):
             titles |= {said(title): title for title in sections}

@@ -41,8 +41,10 @@ def visitors(address):
             outside.append(route.request.url)
             route.abort()
 
-    def visit():
-        page = browser.new_page(base_url=address, viewport={"width": 1366, "height": 900})
+    def visit(**options):
+        page = browser.new_page(
+            base_url=address, viewport={"width": 1366, "height": 900}, **options
+        )
         page.set_default_timeout(30_000)
         page.route("**/*", guard)
         return page

@@ -187,8 +187,8 @@ def level_title(level: Level) -> Message:
     name = level.name
     if name in _TITLES:
         return tr(_TITLES[name])
-    if number := _NUMBER.search(name):
-        for title in _numbered_titles(number[0]):
+    if found := _NUMBER.search(name):
+        for title in _numbered_titles(found[0]):
             if english(title) == name:
                 return title
     if not (match := _NAMED_GROUPS.fullmatch(name)):

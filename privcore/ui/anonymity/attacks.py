@@ -29,7 +29,7 @@ def homogeneity(generalized: GeneralizedTable) -> None:
         tr("Rows in them"),
     ]
     helps = {header[1]: said(GLOSSARY["l"]), header[2]: said(GLOSSARY["t"])}
-    config = {name: st.column_config.Column(help=meaning) for name, meaning in helps.items()}
+    config = {str(name): st.column_config.Column(help=meaning) for name, meaning in helps.items()}
     st.dataframe(pd.DataFrame(rows, columns=header), hide_index=True, column_config=config)
     if len(classes := closer_look.uniform_classes(generalized)):
         st.markdown(

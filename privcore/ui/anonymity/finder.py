@@ -61,6 +61,8 @@ def find_best(session: TableSession) -> None:
             wanted = st.button(
                 tr("Find the best release"), type="primary", icon=":material/search:"
             )
+        # Set again, or a switch of language would fold it.
+        st.session_state["more"] = st.session_state.get("more", False)
         more = st.expander(
             tr("More rules, priorities and recipes"), key="more", type="compact", on_change="rerun"
         )

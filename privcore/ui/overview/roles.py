@@ -81,7 +81,7 @@ def _edit_roles(session: TableSession) -> None:
             "Role": st.column_config.SelectboxColumn(
                 tr("Role (double-click to change)"),
                 options=list(_ROLES),
-                format_func=_role_name,
+                format_func=lambda role: _role_name(str(role)),
                 required=True,
                 width=190,
             ),

@@ -125,7 +125,7 @@ def _edit_terms(check: _Choices, review: PolicyReview) -> None:
         column_config={
             "Column": st.column_config.Column(tr("Column")),
             "Holds": st.column_config.SelectboxColumn(
-                tr("Holds"), options=sorted(choices), format_func=data_name
+                tr("Holds"), options=sorted(choices), format_func=lambda term: data_name(str(term))
             ),
         },
     )
