@@ -5,7 +5,7 @@ from itertools import product
 import pandas as pd
 import pytest
 
-from privcore import BadInput, anonymize, audit
+from privcore import BadInput, anonymize, apply_recipe, audit
 from tests.tables_for_tests import SERVICE_RECORDS
 
 BEST = {"controls": "strong", "motive": "low", "security": "strong"}
@@ -122,3 +122,15 @@ def test_the_commands_grade_and_the_report_can_be_filed(run, tmp_path):
         "Approved by",
     ):
         assert part in report
+
+
+def test_a_recipe_grades_the_next_table_afresh(tmp_path):
+    recipe = tmp_path / "recipe.json"
+    anonymize(table(9, 9), quasi=["age"], k=5, sharing="controlled", **BEST).save_recipe(recipe)
+    expected = recount([5, 8], "controlled", **BEST)
+    assert apply_recipe(table(5, 8), recipe).grade.to_dict() == expected
+    saved = json.loads(recipe.read_text())
+    for damaged in ("public", {}, {"way": "mail"}, {"way": "public", "population": "many"}):
+        recipe.write_text(json.dumps(saved | {"sharing": damaged}))
+        with pytest.raises(BadInput, match='"sharing" is wrong'):
+            apply_recipe(table(5, 8), recipe)

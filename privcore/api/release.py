@@ -113,7 +113,8 @@ class Release:
 
     def save_recipe(self, path: FilePath) -> None:
         """Write the JSON file with which `apply_recipe` treats another table alike."""
-        save(path, recipe_to_json(Recipe.of(self._generalized, self._goal)).encode())
+        sharing = asdict(self._sharing) if self._sharing else None
+        save(path, recipe_to_json(Recipe.of(self._generalized, self._goal, sharing)).encode())
 
     def __str__(self) -> str:
         summary = search_summary(self._generalized, by_recipe=self._by_recipe)

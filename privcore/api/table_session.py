@@ -282,7 +282,9 @@ class TableSession:
         recipe = recipe_from_json(recipe_file)
         key = self.prepared.roles.key if key_file is None else Key.from_bytes(key_file)
         prepared = self.prepared.with_roles(recipe.roles_for(self.prepared.suggestions, key=key))
+        sharing = Sharing.of_recipe(recipe) or self.sharing
         self.adopt(recipe.apply(prepared), by_recipe=True)
+        self.sharing = sharing
         self.key_is_new &= key_file is None
         self.role_resets += 1
         self.confirmed_by = tr("the recipe's author")
@@ -295,7 +297,8 @@ class TableSession:
         return self.remember("files", generalized, lambda: ReleaseFiles(generalized))
 
     def recipe(self) -> str:
-        return recipe_to_json(Recipe.of(self.generalized, self.goal))
+        sharing = asdict(self.sharing) if self.sharing else None
+        return recipe_to_json(Recipe.of(self.generalized, self.goal, sharing))
 
     def file_name(self, file_format: Format) -> str:
         ending = "release" if self.is_safe else "MISSES-TARGET"

@@ -199,4 +199,5 @@ def apply_recipe(
 
     sample, suggestions = suggest_roles(opened, assign)
     prepared = prepared_from(opened, assign(sample, suggestions), suggestions)
-    return Release(loaded.apply(prepared), loaded.goal(prepared.roles.quasi), by_recipe=True)
+    goal, sharing = loaded.goal(prepared.roles.quasi), Sharing.of_recipe(loaded)
+    return Release(loaded.apply(prepared), goal, by_recipe=True, sharing=sharing)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, Literal, get_args
@@ -9,6 +10,8 @@ from typing import Any, Literal, get_args
 import numpy as np
 
 from privcore.anonymity.generalized import GeneralizedTable
+from privcore.anonymity.release.recipe import Recipe
+from privcore.anonymity.release.recipe_file import damaged_key
 from privcore.errors import BadInput
 from privcore.formatting import listed
 from privcore.language import tr
@@ -60,6 +63,16 @@ class Sharing:
                 raise BadInput(
                     tr("Give 0 to {most:,} acquaintances, such as 150.", most=_MOST_ACQUAINTANCES)
                 )
+
+    @classmethod
+    def of_recipe(cls, recipe: Recipe) -> "Sharing | None":
+        if recipe.sharing is None:
+            return None
+        counts = (recipe.sharing.get(name) for name in ("population", "acquaintances"))
+        with suppress(TypeError, BadInput):
+            if all(count is None or type(count) is int for count in counts):
+                return cls(**recipe.sharing)
+        raise damaged_key("sharing")
 
     @property
     def threshold(self) -> Fraction:

@@ -27,6 +27,12 @@ def workspace() -> WorkspaceSession:
     return WorkspaceSession.of_page(st.session_state.get("account"), store)
 
 
+def account_name() -> str:
+    """Empty where there are no accounts, since nobody is then known by name."""
+    own = workspace().gate
+    return own.identity()[0] if own.has_accounts() else ""
+
+
 def may(permission: str) -> bool:
     return workspace().gate.may(permission)
 

@@ -1,32 +1,18 @@
 """A real server on loopback, and a Chromium page that records what it asks for."""
 
 import shutil
-import socket
-import subprocess
 import sys
-import time
 from contextlib import contextmanager
 
 from playwright.sync_api import expect, sync_playwright
 
+from benchmarks.server import listening
+
 expect.set_options(timeout=30_000)
 
 
-@contextmanager
 def serving(*arguments, program=(sys.executable, "-m", "privcore"), cwd=None):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    server = subprocess.Popen([*program, "--headless", "--port", str(port), *arguments], cwd=cwd)
-    try:
-        for _ in range(600):
-            with socket.socket() as probe:
-                if probe.connect_ex(("127.0.0.1", port)) == 0 or server.poll() is not None:
-                    break
-            time.sleep(0.1)
-        yield f"http://127.0.0.1:{port}"
-    finally:
-        server.terminate()
-        server.wait(30)
+    return listening([*program, "--headless", *arguments, "--port"], cwd)
 
 
 @contextmanager

@@ -6,13 +6,16 @@ import pytest
 from playwright.sync_api import expect
 
 from privcore import Workspace
+from privcore.resources import SAMPLES
 from tests.browser.server import click, download, serving, settle, shows, upload, visitors
 from tests.tables_for_tests import SCHOOL_REGISTER
 
 pytestmark = pytest.mark.browser
 
+# A grid draws a choice's label on its canvas, and keeps the choice's key in a cell beneath.
 TEXTS = """() => {
-    const skipped = 'style, script, [data-testid="stIconMaterial"], [translate="no"]';
+    const skipped = `style, script, [data-testid="stIconMaterial"], [translate="no"],
+        canvas td[aria-readonly="false"]`;
     const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), found = [];
     while (walker.nextNode())
         if (!walker.currentNode.parentElement.closest(skipped)) found.push(walker.currentNode.data);
@@ -72,7 +75,8 @@ def test_each_visitor_has_their_own_language_and_a_switch_keeps_the_work():
         other.get_by_text("中文").click()
         shows(other, "service_records.csv")
         expect(other.get_by_test_id("stAlert").first).to_contain_text("k = 5")
-        assert english(other) - {"social insurance"} == set()
+        sample = (SAMPLES / "service_records.csv").read_text("utf-8")
+        assert {text for text in english(other) if text not in sample} == set()
 
 
 def test_from_a_chinese_workbook_to_a_release_and_a_report_in_six_clicks(page):

@@ -72,7 +72,7 @@ def test_predict_pseudonymize_and_join_two_months(page, tmp_path):
     upload(page, tmp_path / "feb.csv")
     shows(page, "feb.csv: 900 rows")
     click(page, "Anonymity", "link")
-    page.get_by_text("More rules, priorities and recipes").click()
+    page.get_by_text("Type k, add rules").click()
     upload(page, tmp_path / "recipe.json")
     click(page, "Apply the recipe")
     shows(page, "Give the key file")
@@ -164,6 +164,7 @@ def test_the_report_describes_the_file_of_its_format(page):
 
 def test_a_k_that_is_still_being_typed_applies_to_the_download(page):
     page.goto("/anonymity")
+    page.get_by_text("Type k, add rules").click()
     page.get_by_role("spinbutton", name="Leave out at most").fill("60")
     click(page, "Find the best release")
     shows(page, "This meets the target of k = 5")

@@ -185,8 +185,8 @@ def test_a_kept_address_is_coarsened():
 def test_a_way_of_sharing_sets_k_and_gives_a_grade():
     app = go(start(), "anonymity")
     labelled(app.segmented_control, "How will it be shared?").set_value("controlled").run()
-    assert labelled(app.number_input, "Target k").value == 13
+    assert "The target is k = 13, with at most 5% of rows left out." in said(app)
     assert "level 2 of 4" in said(app)
     labelled(app.selectbox, "The recipient's controls").select("strong").run()
-    assert labelled(app.number_input, "Target k").value == 12
+    assert "The target is k = 12" in said(app)
     assert "level 3 of 4" in said(labelled(app.button, "Find the best release").click().run())

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 from privcore.anonymity.generalized import GeneralizedTable
 from privcore.anonymity.hierarchies.hierarchy import Hierarchy
@@ -63,9 +64,12 @@ class Recipe:
 
     kept: frozenset[str] = frozenset()  # Released although they were found to identify people.
     key_fingerprint: str | None = None
+    sharing: Mapping[str, Any] | None = None  # What the grade needs; it changes no release.
 
     @classmethod
-    def of(cls, generalized: GeneralizedTable, goal: Goal) -> "Recipe":
+    def of(
+        cls, generalized: GeneralizedTable, goal: Goal, sharing: Mapping[str, Any] | None = None
+    ) -> "Recipe":
         prepared = generalized.prepared
         chosen = generalized.column_levels or goal.pins
         columns = {
@@ -89,6 +93,7 @@ class Recipe:
             columns,
             frozenset(n for n in plain if prepared.suggestions[n].ground is Ground.PERSONAL),
             roles.key.fingerprint if roles.key and roles.pseudonyms else None,
+            sharing,
         )
 
     def check_key(self, key: Key | None) -> None:

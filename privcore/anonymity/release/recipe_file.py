@@ -71,6 +71,7 @@ def recipe_to_json(recipe: Recipe) -> str:
         "person": recipe.roles.person,
         "predict": recipe.roles.predicted,
         "key_fingerprint": recipe.key_fingerprint,
+        "sharing": recipe.sharing,
         "columns": columns,
     }
     return json.dumps(document, ensure_ascii=False, indent=2, default=str) + "\n"
@@ -115,7 +116,12 @@ def recipe_from_json(text: str | bytes) -> Recipe:
         {name: _column(entries[name], local) for name in roles.quasi},
         frozenset(name for name, entry in entries.items() if entry.keys.get("kept") is True),
         top.get("key_fingerprint", _exactly(str)) if coded else None,
+        top.get("sharing", _exactly(dict)) if document.get("sharing") is not None else None,
     )
+
+
+def damaged_key(key: str) -> BadInput:
+    return _Entry({}).wrong(key)
 
 
 def _predicting(roles: Roles, name: str | None) -> Roles:
@@ -134,13 +140,7 @@ class _Entry(NamedTuple):
             return read(self.keys[key])
         except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError):
             if isinstance(self.keys, dict) and key in self.keys:
-                raise BadInput(
-                    tr(
-                        "The file is not a privcore recipe, or it is damaged: {key} is wrong. Mend "
-                        "it, or save the recipe again.",
-                        key=self._named(key),
-                    )
-                ) from None
+                raise self.wrong(key) from None
             raise BadInput(
                 tr(
                     "The file is not a privcore recipe, or it is damaged: {key} is missing. Mend "
@@ -148,6 +148,15 @@ class _Entry(NamedTuple):
                     key=self._named(key),
                 )
             ) from None
+
+    def wrong(self, key: str) -> BadInput:
+        return BadInput(
+            tr(
+                "The file is not a privcore recipe, or it is damaged: {key} is wrong. Mend it, "
+                "or save the recipe again.",
+                key=self._named(key),
+            )
+        )
 
     def _named(self, key: str) -> str:
         within, name = self.within, self.column

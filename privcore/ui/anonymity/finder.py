@@ -14,7 +14,6 @@ from privcore.present.glossary import GLOSSARY
 from privcore.present.text import markdown
 from privcore.ui import widgets
 from privcore.ui.anonymity import sharing
-from privcore.ui.overview import readout
 
 _METHODS = {"global": constant("Whole columns"), "local": constant("Only rows that need it")}
 _DIVERSITY_NAMES = {
@@ -27,47 +26,30 @@ _METRIC_NAMES = {"loss": constant("loss"), "discernibility": constant("discernib
 
 def find_best(session: TableSession) -> None:
     with st.container(border=True):
-        sharing.ask(session)
         with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-            readout.target_k(session)
-            st.number_input(
-                tr("Leave out at most (%)"),
-                0.0,
-                100.0,
-                step=1.0,
-                format="%g",
-                help=tr("The suppression limit: the share of rows that the search may drop."),
-                width=190,
-                **widgets.bound(
-                    session.key("limit"),
-                    round(100 * session.protection.suppress, 6),
-                    lambda p: session.protect(suppress=round(p / 100, 8)),
-                ),
-            )
-            st.segmented_control(
-                tr("Coarsen"),
-                list(_METHODS),
-                format_func=lambda method: said(_METHODS[method]),
-                required=True,
-                help=tr(
-                    "Global recoding gives each column one level, which is easy to analyse. Local "
-                    "recoding keeps more, but mixes levels within a column."
-                ),
-                **widgets.bound(
-                    session.key("method"), session.method, partial(setattr, session, "method")
-                ),
-            )
+            sharing.ask_way(session)
             _purpose(session)
             wanted = st.button(
                 tr("Find the best release"), type="primary", icon=":material/search:"
             )
+        sharing.ask_about_recipient(session)
+        target = tr(
+            "The target is {rules}, with at most {share:g}% of rows left out.",
+            rules=session.protection.described,
+            share=round(100 * session.protection.suppress, 6),
+        )
+        st.caption(markdown(target))
         # Set again, or a switch of language would fold it.
         st.session_state["more"] = st.session_state.get("more", False)
         more = st.expander(
-            tr("More rules, priorities and recipes"), key="more", type="compact", on_change="rerun"
+            tr("Type k, add rules, or apply a recipe"),
+            key="more",
+            type="compact",
+            on_change="rerun",
         )
         if more.open:
             with more:
+                _target(session)
                 _sensitive_rules(session)
                 _priorities(session)
                 _recipe(session)
@@ -80,6 +62,44 @@ def find_best(session: TableSession) -> None:
                 session.generalized, by_recipe=session.by_recipe
             )
             st.markdown(f":material/check_circle: {summary}")
+
+
+def _target(session: TableSession) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.number_input(
+            tr("Target k"),
+            1,
+            1_000_000,
+            help=said(GLOSSARY["Target k"]),
+            **widgets.bound(session.key("k"), session.protection.k, lambda k: session.protect(k=k)),
+        )
+        st.number_input(
+            tr("Leave out at most (%)"),
+            0.0,
+            100.0,
+            step=1.0,
+            format="%g",
+            help=tr("The suppression limit: the share of rows that the search may drop."),
+            **widgets.bound(
+                session.key("limit"),
+                round(100 * session.protection.suppress, 6),
+                lambda p: session.protect(suppress=round(p / 100, 8)),
+            ),
+        )
+        st.segmented_control(
+            tr("Coarsen"),
+            list(_METHODS),
+            format_func=lambda method: said(_METHODS[method]),
+            required=True,
+            help=tr(
+                "Global recoding gives each column one level, which is easy to analyse. Local "
+                "recoding keeps more, but mixes levels within a column."
+            ),
+            width="stretch",
+            **widgets.bound(
+                session.key("method"), session.method, partial(setattr, session, "method")
+            ),
+        )
 
 
 def _purpose(session: TableSession) -> None:

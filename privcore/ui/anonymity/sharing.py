@@ -14,30 +14,34 @@ from privcore.present.text import markdown
 from privcore.ui import widgets
 
 
-def ask(session: TableSession) -> None:
-    sharing = session.sharing
+def ask_way(session: TableSession) -> None:
+    st.segmented_control(
+        tr("How will it be shared?"),
+        WAYS,
+        format_func=lambda way: said(grade_text.WAY_NAMES[way]),
+        help=said(GLOSSARY["Sharing"]),
+        **_bound(session, "way"),
+    )
 
-    def bound(name: str) -> dict[str, Any]:
-        store = partial(_share, session, name)
-        return widgets.bound(session.key(f"sharing:{name}"), getattr(sharing, name, None), store)
 
+def ask_about_recipient(session: TableSession) -> None:
+    if not session.sharing or session.sharing.way == "public":
+        return
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        st.segmented_control(
-            tr("How will it be shared?"),
-            WAYS,
-            format_func=lambda way: said(grade_text.WAY_NAMES[way]),
-            help=said(GLOSSARY["Sharing"]),
-            **bound("way"),
-        )
-        for name, choices in FACTORS.items() if sharing and sharing.way != "public" else ():
+        for name, choices in FACTORS.items():
             st.selectbox(
                 said(grade_text.FACTOR_NAMES[name]),
                 choices,
                 None,
                 format_func=lambda choice: said(grade_text.CHOICE_NAMES[choice]),
                 placeholder=tr("Not known, so {worst}", worst=grade_text.CHOICE_NAMES[choices[-1]]),
-                **bound(name),
+                **_bound(session, name),
             )
+
+
+def _bound(session: TableSession, name: str) -> dict[str, Any]:
+    stated = getattr(session.sharing, name, None)
+    return widgets.bound(session.key(f"sharing:{name}"), stated, partial(_share, session, name))
 
 
 def _share(session: TableSession, name: str, choice: str | None) -> None:

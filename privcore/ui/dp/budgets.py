@@ -29,7 +29,12 @@ def choose_dataset(workspace: WorkspaceSession) -> Dataset:
         st.stop()
     name = st.session_state["dataset"] = wanted if wanted in datasets else next(iter(datasets))
     picker, about = st.columns([1, 2], vertical_alignment="bottom")
-    picker.selectbox(tr("Dataset"), list(datasets), **widgets.bound("dataset:picker", name, select))
+    picker.selectbox(
+        tr("Dataset"),
+        list(datasets),
+        placeholder=tr("Choose an option"),
+        **widgets.bound("dataset:picker", name, select),
+    )
     dataset = datasets[name]
     kind = (
         tr("A synthetic sample.")
@@ -90,7 +95,12 @@ def _grants(workspace: WorkspaceSession, dataset: Dataset) -> None:
                 workspace.oversight.revoke(dataset.name, name)
                 st.rerun()
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        analyst = st.selectbox(tr("Analyst"), analysts, key=f"grant:analyst:{dataset.id}")
+        analyst = st.selectbox(
+            tr("Analyst"),
+            analysts,
+            key=f"grant:analyst:{dataset.id}",
+            placeholder=tr("Choose an option"),
+        )
         amount = st.number_input(
             tr("Personal share of the budget"),
             0.000001,

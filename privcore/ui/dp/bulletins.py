@@ -49,7 +49,12 @@ def show(workspace: WorkspaceSession, dataset: Dataset, charge: Charge) -> None:
     download(workspace, dataset, charge, "bulletin")
     titles = [f"{n}. {' × '.join(own)}" for n, own in enumerate(charge.question.tables, 1)]
     title = (
-        st.selectbox(tr("Look at"), titles, key=f"shown table:{charge.id}")
+        st.selectbox(
+            tr("Look at"),
+            titles,
+            key=f"shown table:{charge.id}",
+            placeholder=tr("Choose an option"),
+        )
         if titles[1:]
         else titles[0]
     )

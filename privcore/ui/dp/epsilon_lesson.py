@@ -16,6 +16,7 @@ from privcore.ui import widgets
 
 _STOPS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1.0, 1.5, 2.0, 3.0, 5.0, 7.0, 10.0)
 _MOST_QUESTIONS = 1000
+_USED_THROUGHOUT = ("mechanism", "count", "sensitivity", "seed")
 
 
 def _lesson() -> Lesson:
@@ -27,11 +28,34 @@ def _set(name: str, value: Any) -> None:
     st.session_state["lesson"] = replace(_lesson(), **{name: value})
 
 
+def _change(name: str, value: Any) -> None:
+    _set(name, value)
+    if name in _USED_THROUGHOUT:
+        st.rerun()
+
+
 def _bound(name: str, widget: str = "") -> dict[str, Any]:
-    return widgets.bound(f"lesson:{name}{widget}", getattr(_lesson(), name), partial(_set, name))
+    return widgets.bound(f"lesson:{name}{widget}", getattr(_lesson(), name), partial(_change, name))
 
 
 def draw() -> None:
+    """Each part runs alone, which skips the sign-in gate: none may touch real data."""
+    _trade_off()
+    _reverse()
+    _accumulation()
+    st.header(tr("How this differs from k-anonymity"), anchor=False)
+    st.markdown(
+        tr(
+            "k-anonymity stops someone from **picking a person out of rows**, if they know only "
+            "the columns you expected. Differential privacy stops them from **inferring a person "
+            "from statistics**, whatever they know, and it keeps count across releases. It gives "
+            "no rows."
+        )
+    )
+
+
+@st.fragment
+def _trade_off() -> None:
     lesson = _lesson()
     noise = lesson.noise
     headline = tr(
@@ -66,17 +90,6 @@ def draw() -> None:
         )
         widgets.chart(charts.neighbours(noise, lesson.count, lesson.sensitivity), "neighbours")
     _table(lesson)
-    _reverse(lesson)
-    _accumulation(lesson)
-    st.header(tr("How this differs from k-anonymity"), anchor=False)
-    st.markdown(
-        tr(
-            "k-anonymity stops someone from **picking a person out of rows**, if they know only "
-            "the columns you expected. Differential privacy stops them from **inferring a person "
-            "from statistics**, whatever they know, and it keeps count across releases. It gives "
-            "no rows."
-        )
-    )
 
 
 def _controls(lesson: Lesson) -> None:
@@ -120,10 +133,12 @@ def _table(lesson: Lesson) -> None:
             **_bound("sensitivity"),
         )
         st.number_input(tr("Draws"), 1, 1_000_000, step=1000, width=170, **_bound("draws"))
-        st.button(tr("Draw again"), on_click=_set, args=("seed", lesson.seed + 1))
+        st.button(tr("Draw again"), on_click=_change, args=("seed", lesson.seed + 1))
 
 
-def _reverse(lesson: Lesson) -> None:
+@st.fragment
+def _reverse() -> None:
+    lesson = _lesson()
     st.header(tr("Start from the accuracy you need"), anchor=False)
     ask, reply = st.columns([1, 3], vertical_alignment="bottom")
     ask.number_input(
@@ -143,7 +158,9 @@ def _reverse(lesson: Lesson) -> None:
         )
 
 
-def _accumulation(lesson: Lesson) -> None:
+@st.fragment
+def _accumulation() -> None:
+    lesson = _lesson()
     st.header(tr("Asking again adds up"), anchor=False)
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         st.number_input(

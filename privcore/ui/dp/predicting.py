@@ -28,7 +28,13 @@ def predict(workspace: WorkspaceSession, dataset: Dataset) -> None:
             )
         )
     else:
-        target = st.selectbox(tr("Predict"), list(models), width=300, key=f"model:{dataset.id}")
+        target = st.selectbox(
+            tr("Predict"),
+            list(models),
+            width=300,
+            key=f"model:{dataset.id}",
+            placeholder=tr("Choose an option"),
+        )
         st.markdown(markdown(privacy_text.about_model(models[target])))
         if models[target].version != dataset.version:
             widgets.caution(
@@ -59,7 +65,11 @@ def _train(workspace: WorkspaceSession, dataset: Dataset) -> None:
         return
     with st.container(horizontal=True):
         target = st.selectbox(
-            tr("What to predict"), declared, len(declared) - 1, key=f"training:target:{dataset.id}"
+            tr("What to predict"),
+            declared,
+            len(declared) - 1,
+            key=f"training:target:{dataset.id}",
+            placeholder=tr("Choose an option"),
         )
         amount = paying.epsilon(dataset, "training", 0.5)
     others = [name for name in declared if name != target]
@@ -107,6 +117,7 @@ def _predictions(workspace: WorkspaceSession, dataset: Dataset, model: Model) ->
                         format_func=value,
                         width=190,
                         key=f"{key}:case:{name}",
+                        placeholder=tr("Choose an option"),
                     )
                 else:
                     middle = (schema.bounds[name].low + schema.bounds[name].high) / 2

@@ -69,11 +69,17 @@ def _build(workspace: WorkspaceSession, dataset: Dataset) -> Quote:
             tr("Statistic"),
             possible,
             format_func=widgets.labels(possible, _STATISTICS.__getitem__),
+            placeholder=tr("Choose an option"),
             **kept("statistic"),
         )
         if statistic != "count":
             columns = schema.declared if statistic == "histogram" else tuple(schema.bounds)
-            column = st.selectbox(tr("Of"), columns, **kept(f"column:{statistic == 'histogram'}"))
+            column = st.selectbox(
+                tr("Of"),
+                columns,
+                placeholder=tr("Choose an option"),
+                **kept(f"column:{statistic == 'histogram'}"),
+            )
         if statistic == "quantile":
             quantile = st.number_input(tr("Percentile"), 1, 99, 90, **kept("quantile")) / 100
         group_by = st.selectbox(

@@ -115,6 +115,7 @@ def _unit(session: TableSession) -> tuple[str | None, int | None]:
         people.index(roles.person or _EACH_ROW),
         format_func=widgets.labels(people, lambda own: _NO_PERSON if own == _EACH_ROW else own),
         help=tr("Choose one if a person can have several rows."),
+        placeholder=tr("Choose an option"),
         **_kept(session, f"person:{people}:{roles.person}"),
     )
     if person == _EACH_ROW:

@@ -74,7 +74,11 @@ def _comparison(workspace: WorkspaceSession, dataset: Dataset, charge: Charge) -
         widgets.caution(product_text.NOT_PRIVATE)
         st.markdown("".join(f"\n- {markdown(line)}" for line in product_text.compared(comparison)))
         name = st.selectbox(
-            tr("Column"), list(comparison.shares), width=300, key=f"compared column:{charge.id}"
+            tr("Column"),
+            list(comparison.shares),
+            width=300,
+            key=f"compared column:{charge.id}",
+            placeholder=tr("Choose an option"),
         )
         labels = dataset.schema.labels(name)
         widgets.chart(

@@ -98,7 +98,13 @@ def ledgers(workspace: WorkspaceSession) -> None:
         ),
         hide_index=True,
     )
-    name = st.selectbox(tr("Show the charges of"), list(datasets), width=320, key="log ledger")
+    name = st.selectbox(
+        tr("Show the charges of"),
+        list(datasets),
+        width=320,
+        key="log ledger",
+        placeholder=tr("Choose an option"),
+    )
     history.show(workspace, datasets[name])
 
 

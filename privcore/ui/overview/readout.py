@@ -5,28 +5,16 @@ import streamlit as st
 from privcore.api import closer_look
 from privcore.api.table_session import TableSession
 from privcore.api.types import GeneralizedTable
-from privcore.language import english, said, tr
+from privcore.language import english, tr
 from privcore.present import anonymity_charts as charts
 from privcore.present import anonymity_text
-from privcore.present.glossary import GLOSSARY
 from privcore.ui import widgets
-
-
-def target_k(session: TableSession) -> None:
-    bound = widgets.bound(session.key("k"), session.protection.k, lambda k: session.protect(k=k))
-    st.number_input(
-        tr("Target k"), 1, 1_000_000, help=said(GLOSSARY["Target k"]), width=150, **bound
-    )
 
 
 def headline_figures(session: TableSession) -> None:
     figures = anonymity_text.figures(session.original.audit)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        elsewhere = ("l", "t", "Unique on all columns")
-        widgets.metrics(
-            {name: value for name, value in figures.items() if english(name) not in elsewhere}
-        )
-        target_k(session)
+    elsewhere = ("l", "t", "Unique on all columns")
+    widgets.metrics({name: own for name, own in figures.items() if english(name) not in elsewhere})
 
 
 def drivers(session: TableSession) -> None:

@@ -34,7 +34,7 @@ def confirm_roles(session: TableSession) -> None:
                 "anonymity", tr("Next: make a safe release"), ":material/arrow_forward:"
             )
         else:
-            confirm = partial(session.confirm_roles, visitor.workspace().gate.identity()[0])
+            confirm = partial(session.confirm_roles, visitor.account_name())
             st.button(
                 tr("Confirm these roles"), type="primary", on_click=confirm, key="confirm_roles"
             )
