@@ -96,7 +96,7 @@ def test_a_table_against_a_policy(run):
 def test_a_query(run):
     app = go(start(), "differential_privacy")
     app.session_state["view"] = "Ask real questions"
-    app.run().button(key="ask").click()
+    next(button for button in app.run().button if button.label == "Ask").click()
     app.session_state["view"] = "Ask real questions"
     low, high = re.search(r"within \*\*(-?\d+) to (\d+)\*\*", said(app.run())).groups()
     command = json.loads(run("query", "service-sample", "count", "--epsilon", 0.1, "--json")[1])
@@ -104,7 +104,7 @@ def test_a_query(run):
 
     intervals = ((int(low), int(high)), command["interval"], answer.interval)
     assert [high - low for low, high in intervals] == [60] * 3
-    assert ("It cost ε = 0.1." in said(app), command["epsilon"], answer.epsilon) == (True, 0.1, 0.1)
+    assert ("It cost ε = 0.1," in said(app), command["epsilon"], answer.epsilon) == (True, 0.1, 0.1)
     assert (command["spent"], answer.spent, set(command)) == (0.2, 0.3, set(answer.to_dict()))
     assert str(answer).startswith(f"{app.metric[0].label}:")
     log = privcore.Workspace().log()

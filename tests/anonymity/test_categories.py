@@ -170,6 +170,8 @@ def test_a_pool_says_what_it_leaves_out_only_if_that_is_sure():
     assert labels(column("unit", "Sales|Depot|SALES", Sales=900), "Depot") == ["Depot / SALES"]
     assert labels(column("unit", "Sales|Depot|", Sales=900), "Depot") == ["Other (rare)"]
     departments = column("科室", "内科|外科|儿科|眼科|骨科", 内科=900, 外科=900, 儿科=900)
+    assert labels(departments, "眼科") == ["眼科 / 骨科"]
+    departments = column("科室", "内科|外科|儿科|眼科|", 内科=900, 外科=900, 儿科=900)
     assert labels(departments, "眼科") == ["其他（少见）"]
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.metrics import log_loss, r2_score, roc_auc_score
-from sklearn.model_selection import KFold, cross_val_score
+from sklearn.model_selection import RepeatedKFold, cross_val_score
 from sklearn.preprocessing import OneHotEncoder
 
 from privcore import BadInput, Refused, anonymize, apply_recipe
@@ -52,7 +52,9 @@ def one_hot(frame):
 
 
 def cross_validated(frame, quasi, outcome, model=None, scoring="roc_auc"):
-    model, folds = model or LogisticRegression(max_iter=500), KFold(3, shuffle=True, random_state=0)
+    """Over several splits, since one split of a small table can be 0.01 off."""
+    model = model or LogisticRegression(max_iter=500)
+    folds = RepeatedKFold(n_splits=3, n_repeats=4 if len(frame) < 5000 else 1, random_state=0)
     return cross_val_score(model, one_hot(frame[quasi]), outcome, cv=folds, scoring=scoring).mean()
 
 

@@ -156,7 +156,8 @@ def test_codes_that_read_as_their_labels_are_categories(tmp_path):
 
 
 def test_a_missing_code_does_not_stretch_drafted_bounds(tmp_path):
-    assert draft(read_table(survey(tmp_path / "a.sav"))["Q2"]).bounds == "20:70"
+    drafted = draft(read_table(survey(tmp_path / "a.sav"))["Q2"])
+    assert (drafted.low, drafted.high) == ("20", "70")
 
 
 def in_gbk(path, *texts):

@@ -56,7 +56,7 @@ class Outcomes:
     def most_labels(self, columns: int) -> int:
         """For each column of a model. More would fit noise, or take too long."""
         rows = np.bincount(self.values, self.counts.sum(axis=0))
-        telling = rows.sum() / 2 if self.is_amount else rows.sum() - rows.max()
+        telling = rows.sum() if self.is_amount else rows.sum() - rows.max()
         bearable = max(int(telling) // (_ROWS_A_LABEL * max(columns, 1)), _FEWEST_LABELS)
         return max(min(bearable, _MOST_LABELS, _MOST_FEATURES // max(columns, 1)), 2)
 
