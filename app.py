@@ -5,7 +5,7 @@ import streamlit as st
 from privcore.language import speaking, tr
 from privcore.resources import APP_FOLDER
 from privcore.ui import language, visitor
-from privcore.ui.memory import freeing_closed_sessions
+from privcore.ui.memory import collect_later, freeing_closed_sessions
 from privcore.ui.widgets import problems_shown
 
 PAGES = APP_FOLDER / "pages"
@@ -19,8 +19,11 @@ div:has(> .st-key-unseen) { display: none; }
 
 def main() -> None:
     st.set_page_config(page_title="privcore", layout="wide")
-    with speaking(language.settle()):
-        _draw()
+    try:
+        with speaking(language.settle()):
+            _draw()
+    finally:
+        collect_later()
 
 
 def _draw() -> None:

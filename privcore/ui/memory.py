@@ -1,9 +1,10 @@
-"""Give back the memory of visitors who have left."""
+"""Give back memory between runs, and that of visitors who have left."""
 
 import asyncio
 import ctypes
 import gc
 import sys
+import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from typing import Any
@@ -13,6 +14,12 @@ from streamlit import runtime
 from streamlit.runtime.state import SessionState
 
 _SECONDS = 5
+_collection_due = threading.Event()
+
+
+def collect_later() -> None:
+    """Streamlit's own collection after each run is off: it held up the page for 0.15 seconds."""
+    _collection_due.set()
 
 
 @asynccontextmanager
@@ -32,6 +39,9 @@ async def _sweep() -> None:
         sessions: Any = runtime.get_instance()._session_mgr
         if _close(sessions._session_storage._cache.expire()):
             _return_to_system()
+        elif _collection_due.is_set():
+            _collection_due.clear()
+            gc.collect()
 
 
 def _close(expired: list[tuple[str, Any]]) -> bool:

@@ -75,8 +75,9 @@ def test_each_visitor_has_their_own_language_and_a_switch_keeps_the_work():
         other.get_by_text("中文").click()
         shows(other, "service_records.csv")
         expect(other.get_by_test_id("stAlert").first).to_contain_text("k = 5")
-        sample = (SAMPLES / "service_records.csv").read_text("utf-8")
-        assert {text for text in english(other) if text not in sample} == set()
+        sample = pd.read_csv(SAMPLES / "service_records.csv", dtype=str)
+        values = re.compile("|".join(map(re.escape, {*sample["service"], *sample.columns})))
+        assert {text for text in english(other) if ENGLISH.search(values.sub("", text))} == set()
 
 
 def test_from_a_chinese_workbook_to_a_release_and_a_report_in_six_clicks(page):

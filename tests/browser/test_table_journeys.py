@@ -193,7 +193,7 @@ from streamlit.web import cli
 from privcore.resources import APP_FOLDER
 from privcore.api.table_session import TableSession
 
-build, mark = TableSession.__init__, Path(sys.argv[-1])
+build, mark = TableSession.__init__, Path(sys.argv[-3])
 
 def watched(self, *arguments):
     build(self, *arguments)
@@ -202,7 +202,7 @@ def watched(self, *arguments):
 
 TableSession.__init__ = watched
 cli.main(["run", str(APP_FOLDER / "app.py"), "--server.headless=true",
-          f"--server.port={sys.argv[-2]}", "--server.disconnectedSessionTTL=1"])
+          f"--server.port={sys.argv[-1]}", "--server.disconnectedSessionTTL=1"])
 """
 
 
