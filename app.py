@@ -3,6 +3,7 @@
 import streamlit as st
 
 from privcore.language import speaking, tr
+from privcore.present import markup
 from privcore.resources import APP_FOLDER
 from privcore.ui import language, visitor
 from privcore.ui.memory import collect_later, freeing_closed_sessions
@@ -11,6 +12,10 @@ from privcore.ui.widgets import problems_shown
 PAGES = APP_FOLDER / "pages"
 STYLE = """
 .stMainBlockContainer { padding: 4.5rem 3rem; max-width: 84rem; }
+@media (min-width: 1000px) {
+  div:has(> .st-key-visitor) { position: absolute; top: 5.5rem; right: 0; width: auto; z-index: 1; }
+}
+.st-key-pickers { display: grid; grid-template-columns: repeat(auto-fill, minmax(20rem, 1fr)); }
 div:has(> .st-key-unseen) { display: none; }
 [class*="st-key-pay-"] { animation: ignore-a-double-click 0.6s; }
 @keyframes ignore-a-double-click { from, to { pointer-events: none; } }
@@ -42,7 +47,7 @@ def _draw() -> None:
         st.Page(PAGES / "log.py", title=tr("Log"), icon="🧾", url_path="log"),
     ]
     page = st.navigation(pages, position="top")
-    st.html(f"<style>{STYLE}</style>")
+    st.html(f"<style>{STYLE}{markup.STYLE}</style>")
     with problems_shown():
         visitor.gate()
         page.run()

@@ -14,8 +14,13 @@ from benchmarks.adult import adult_folder
 from benchmarks.measure import report
 from benchmarks.server import DASHBOARD, listening
 
-MOVES = 20
-_BARE = (sys.executable, "-m", "streamlit", "run", str(Path(__file__).with_name("bare_page.py")))
+MOVES, _WARMING = 28, 2  # Together a multiple of ten, which returns a slider to its start.
+_BARE = (
+    *(sys.executable, "-m", "streamlit", "run", str(Path(__file__).with_name("bare_page.py"))),
+    *("--server.address=127.0.0.1", "--server.headless=true", "--browser.gatherUsageStats=false"),
+    "--runner.postScriptGC=true",  # Streamlit's default, which the project's settings change.
+    "--server.port",
+)
 
 # Drawing is finished with the frame after the last change to any part of the page, in view or not,
 # and after the last long task, since tables are drawn on a canvas.
@@ -68,9 +73,9 @@ def pick(page: Page, move: int) -> float:
 
 
 def compare(name: str, page: Page, move: Callable[[Page, int], float], bare: Page) -> None:
-    """The two pages take turns, so that a busy moment slows both. Two moves warm them up."""
+    """The two pages take turns, so that a busy moment slows both."""
     page.wait_for_timeout(5000)
-    times = [(move(page, n), slide(bare, n)) for n in range(MOVES + 2)][2:]
+    times = [(move(page, n), slide(bare, n)) for n in range(MOVES + _WARMING)][_WARMING:]
     own, baseline = map(statistics.median, zip(*times, strict=True))
     report(name, f"{own / baseline:.2f}  ({own:.0f} ms against {baseline:.0f})")
 
@@ -81,7 +86,7 @@ def main() -> None:
         os.environ["PRIVCORE_HOME"] = workspace
         with (
             listening(DASHBOARD) as dashboard,
-            listening((*_BARE, "--server.headless", "true", "--server.port")) as baseline,
+            listening(_BARE) as baseline,
             sync_playwright() as playwright,
         ):
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))

@@ -13,7 +13,6 @@ from privcore.ui.anonymity import (
     hierarchies,
     picker,
     sharing,
-    trade_off,
 )
 from privcore.ui.current_table import current_table_session
 from privcore.ui.overview import readout, source
@@ -37,20 +36,21 @@ finder.find_best(session)
 picker.choose_levels(session)
 picker.before_and_after(session)
 evidence.show(session)
-trade_off.draw(session)
 
 st.header(tr("Download"), anchor=False)
 download.offer(session)
 
-st.header(tr("Look closer"), anchor=False)
-widgets.lazy_tabs(
-    "closer",
-    {
-        tr("Class sizes"): lambda: readout.class_sizes(generalized, key="anonymity"),
-        tr("Riskiest rows"): lambda: readout.riskiest(generalized),
-        tr("Shared secrets"): lambda: attacks.homogeneity(generalized),
-        tr("What a neighbour knows"): lambda: attacks.neighbour(session),
-        tr("Population risk"): lambda: attacks.population(session),
-        tr("Edit the groups"): lambda: hierarchies.edit(session),
-    },
-)
+closer = widgets.lazy_expander(tr("Look closer: class sizes, attacks, your own groups"), "look")
+if closer.open:
+    with closer:
+        widgets.lazy_tabs(
+            "closer",
+            {
+                tr("Class sizes"): lambda: readout.class_sizes(generalized, key="anonymity"),
+                tr("Riskiest rows"): lambda: readout.riskiest(generalized),
+                tr("Shared secrets"): lambda: attacks.homogeneity(generalized),
+                tr("What a neighbour knows"): lambda: attacks.neighbour(session),
+                tr("Population risk"): lambda: attacks.population(session),
+                tr("Edit the groups"): lambda: hierarchies.edit(session),
+            },
+        )

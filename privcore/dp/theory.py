@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import lru_cache
 from statistics import NormalDist
 
 import numpy as np
@@ -82,6 +83,7 @@ def least(holds: Callable[[float], bool], low: float, high: float) -> float:
     return high
 
 
+@lru_cache(256)
 def gaussian_sigma(epsilon: float) -> float:
     """The least σ for (ε, δ) at sensitivity 1, by Balle and Wang's exact condition."""
 

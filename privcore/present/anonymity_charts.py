@@ -12,7 +12,7 @@ from privcore.anonymity.risk.attacks import Step
 from privcore.formatting import listed
 from privcore.language import tr
 from privcore.present import text
-from privcore.present.anonymity_text import size_buckets
+from privcore.present.anonymity_text import size_buckets, size_names
 from privcore.present.style import CAUTION, NEUTRAL, PROTECTED, RISK, TONES, figure
 
 
@@ -30,11 +30,7 @@ def class_sizes(generalized: GeneralizedTable) -> go.Figure:
             cliponaxis=False,
             hovertemplate=f"{hover}<extra></extra>",
         )
-        for tone, name in (
-            ("risk", tr("Unique")),
-            ("caution", tr("Others under k = {k}", k=generalized.protection.k)),
-            ("met", tr("Large enough")),
-        )
+        for tone, name in size_names(generalized.protection.k).items()
         if (bars := [(label, rows) for label, rows, own in buckets if own == tone])
     ]
     return figure(*traces, x=tr("Class size"), y=tr("Rows"), xaxis_type="category", barmode="stack")

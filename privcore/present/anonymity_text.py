@@ -388,6 +388,14 @@ def figures(audit: RiskMeasures) -> dict[str, str]:
     return shown
 
 
+def size_names(k: int) -> dict[Tone, str]:
+    return {
+        "risk": tr("Unique"),
+        "caution": tr("Others under k = {k}", k=k),
+        "met": tr("Large enough"),
+    }
+
+
 def size_buckets(generalized: GeneralizedTable) -> list[tuple[str, int, Tone]]:
     """Rows by the size of their class, from unique to large enough."""
     k = generalized.protection.k

@@ -48,7 +48,9 @@ def may_download() -> bool:
 
 
 def gate() -> None:
-    with st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center"):
+    with st.container(
+        horizontal=True, horizontal_alignment="right", vertical_alignment="center", key="visitor"
+    ):
         try:
             admitted = _admit()
         finally:

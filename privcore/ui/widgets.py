@@ -6,6 +6,7 @@ from typing import Any, ParamSpec, TypeVar
 
 import plotly.graph_objects as go
 import streamlit as st
+from streamlit.elements.lib.mutable_expander_container import ExpanderContainer
 
 from privcore.errors import PrivcoreError
 from privcore.language import LANGUAGES, Message, current, english, said, speaking, tr
@@ -105,6 +106,13 @@ def page_link(page: str, label: str, icon: str | None = None, **address: str) ->
     st.page_link(
         APP_FOLDER / "pages" / f"{page}.py", label=said(label), icon=icon, query_params=address
     )
+
+
+def lazy_expander(label: str, key: str, *, compact: bool = False) -> ExpanderContainer:
+    """An expander whose `open` tells whether to fill it."""
+    # Set again, or a switch of language would fold it.
+    st.session_state[key] = st.session_state.get(key, False)
+    return st.expander(label, key=key, type="compact" if compact else "default", on_change="rerun")
 
 
 def lazy_tabs(

@@ -1,5 +1,7 @@
 """Drive the dashboard without a browser."""
 
+import pandas as pd
+from lxml import html
 from streamlit.testing.v1 import AppTest
 
 from privcore.resources import APP_FOLDER
@@ -35,3 +37,13 @@ def said(app):
 def figures(app):
     """Each metric's last value, which on the Anonymity page is "after"."""
     return {metric.label: metric.value for metric in app.metric}
+
+
+def plain_tables(app):
+    """The page's HTML tables, as text. On the Anonymity page, the second is "after"."""
+    bodies = [part.proto.body for part in app.get("html") if "<table>" in part.proto.body]
+    tables = [
+        [[cell.text_content() for cell in row] for row in html.fromstring(body).iter("tr")]
+        for body in bodies
+    ]
+    return [pd.DataFrame(rows, columns=header) for header, *rows in tables]

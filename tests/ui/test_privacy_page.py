@@ -3,7 +3,7 @@ import pytest
 
 from privcore.workspace.operations import Operations
 from privcore.workspace.queries import SAMPLE
-from tests.ui.dashboard import figures, go, labelled, said, start, upload
+from tests.ui.dashboard import figures, go, labelled, plain_tables, said, start, upload
 from tests.workspace.conftest import PUPILS, add
 from tests.workspace.test_faults import FAULTS
 from tests.workspace.test_ledger import COUNT
@@ -19,13 +19,13 @@ def asking(app=None, dataset=None):
 
 def test_the_lesson_opens_on_a_count_of_120():
     app = go(start(), "differential_privacy")
-    table = app.table[0].value
+    table = plain_tables(app)[0]
     assert table["Mean error, theory"].tolist() == ["10", "2", "1", "0.5"]
     assert table["Mean error, simulated"].astype(float).between(0.45, 11).all()
     for text in ("a count of 120", "can rise to 73%", "ε = 0.6**", "the total is ε = 1."):
         assert text in said(app)
     labelled(app.number_input, "Or type it").set_value(0.37).run()
-    assert (app.select_slider[0].value, len(app.table[0].value)) == (0.37, 5)
+    assert (app.select_slider[0].value, len(plain_tables(app)[0])) == (0.37, 5)
 
 
 def test_pitfall_11_reruns_change_neither_answer_nor_spend():

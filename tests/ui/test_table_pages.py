@@ -1,12 +1,15 @@
+import re
+
 import pytest
 
 from privcore import anonymize, audit
+from privcore.present.markup import size_bar
 from privcore.present.text import markdown, plotly
 from privcore.tables.words.lexicon import Role
 from tests.anonymity.test_addresses import COUNTIES, register
 from tests.anonymity.test_prediction import people
 from tests.tables_for_tests import FAULTS, SERVICE_RECORDS
-from tests.ui.dashboard import figures, go, labelled, said, start, upload
+from tests.ui.dashboard import figures, go, labelled, plain_tables, said, start, upload
 
 
 def test_the_picker_updates_after_and_survives_a_page_switch():
@@ -53,7 +56,7 @@ def test_classes_are_sized_by_person_unless_that_is_turned_off():
 
 
 def closer(app, tab):
-    app.session_state["closer"] = tab
+    app.session_state["look"], app.session_state["closer"] = True, tab
     return app.run()
 
 
@@ -66,7 +69,7 @@ def test_a_new_hierarchy_is_used_at_once_and_a_faulty_one_changes_nothing():
         labelled(closer(app, "Edit the groups").button, "Use this file").click()
         closer(app, "Edit the groups")
         assert figures(app)["k"] == "2"
-        assert set(app.dataframe[1].value["job"]) == {"care", "desk"}
+        assert set(plain_tables(app)[1]["job"]) == {"care", "desk"}
     assert 'lacks "nurse" and "clerk"' in said(app)
 
 
@@ -121,7 +124,7 @@ def test_doubtful_columns_come_first_and_one_click_brings_one_back():
     assert app.dataframe[-1].value["Column"].tolist() == ["q9", "age", "sex", "ward"]
     assert "10 hidden or filtered-out rows" in said(app)
     labelled(app.pills, "**Withheld").select("q9").run()
-    assert list(go(app, "anonymity").dataframe[1].value) == ["age", "sex", "ward", "q9"]
+    assert list(plain_tables(go(app, "anonymity"))[1]) == ["age", "sex", "ward", "q9"]
 
 
 def test_finer_levels_that_leave_out_too_many_rows_get_a_red_verdict():
@@ -175,10 +178,41 @@ def test_codes_keep_the_release_that_was_found_for_a_prediction():
     assert "a model of" not in said(app)
 
 
+@pytest.mark.parametrize(
+    ("tab", "charts"),
+    [
+        ("All columns", 0),
+        ("The trade-off", 1),
+        ("One column, before and after", 2),
+        ("Links between columns", 0),
+        ("Who is left out", 0),
+    ],
+)
+def test_only_the_open_tab_is_drawn(tab, charts):
+    app = go(start(), "anonymity")
+    app.session_state["evidence"] = tab
+    assert not app.run().exception
+    assert len(app.get("plotly_chart")) == charts
+    assert app.session_state["table"].knows_frontier == (tab == "The trade-off")
+
+
+def test_the_preview_keeps_text_as_text_and_the_bar_counts_every_row():
+    data = b"age,<i>unit</i>\n" + b"30,<b>R&D</b>\n" * 5 + b"41,a\n41,a\n52,a\n"
+    app = upload(start(), "staff.csv", data)
+    app.session_state["table"].choose_roles({"<i>unit</i>": Role.ORDINARY})
+    assert set(plain_tables(go(app, "anonymity"))[1]["<i>unit</i>"]) == {"<b>R&D</b>"}
+    bar = size_bar(app.session_state["table"].generalized)
+    assert re.findall(r"</span> (.+?) <b>(\d+)", bar) == [
+        ("Unique", "1"),
+        ("Others under k = 5", "2"),
+        ("Large enough", "5"),
+    ]
+
+
 def test_a_kept_address_is_coarsened():
     app = upload(start(), "登记.csv", register().to_csv(index=False).encode())
     labelled(app.pills, "**Withheld").select("家庭住址").run()
-    after = go(app, "anonymity").dataframe[1].value
+    after = plain_tables(go(app, "anonymity"))[1]
     assert set(after["家庭住址"]) <= set(COUNTIES.values())
 
 

@@ -37,13 +37,16 @@ def offer(session: TableSession) -> None:
     if check := table_check.for_release(session):
         widgets.verdict(check.verdict, large=False)
     (_write_beside if session.streamed else _buttons)(session, check)
-    with (
-        st.expander(tr("Purpose and recipient, for the report"), type="compact"),
-        st.container(horizontal=True),
-    ):
-        for name, label in (("purpose", tr("Purpose")), ("recipient", tr("Recipient"))):
-            store = partial(setattr, session, name)
-            st.text_input(label, **widgets.bound(session.key(name), getattr(session, name), store))
+    filing = widgets.lazy_expander(
+        tr("Purpose and recipient, for the report"), "filing", compact=True
+    )
+    if filing.open:
+        with filing, st.container(horizontal=True):
+            for name, label in (("purpose", tr("Purpose")), ("recipient", tr("Recipient"))):
+                store = partial(setattr, session, name)
+                st.text_input(
+                    label, **widgets.bound(session.key(name), getattr(session, name), store)
+                )
     identifiers = session.prepared.roles.dropped
     dropped = tr("{names} will be dropped.", names=listed(identifiers)) if identifiers else ""
     shuffled = tr("Rows are shuffled, and the file is audited again before you get it.")

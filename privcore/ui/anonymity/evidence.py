@@ -7,19 +7,22 @@ import streamlit as st
 from privcore.api import evidence
 from privcore.api.table_session import TableSession
 from privcore.language import said, tr
-from privcore.present import evidence_text
+from privcore.present import evidence_text, markup
 from privcore.present.text import markdown
 from privcore.ui import widgets
+from privcore.ui.anonymity import trade_off
 
 
 def show(session: TableSession) -> None:
-    if session.generalized.is_original or not session.generalized.audit.rows:
+    if not session.generalized.audit.rows:
         return
     st.header(tr("What it is still good for"), anchor=False)
-    with widgets.problems_shown():
-        st.markdown("".join(f"\n- {markdown(line)}" for line in evidence.summary(session)))
+    if not session.generalized.is_original:
+        with widgets.problems_shown():
+            st.markdown("".join(f"\n- {markdown(line)}" for line in evidence.summary(session)))
     sections = {
         tr("All columns"): _columns,
+        tr("The trade-off"): trade_off.draw,
         tr("One column, before and after"): _distributions,
         tr("Links between columns"): _links,
         tr("Who is left out"): _left_out,
@@ -28,7 +31,7 @@ def show(session: TableSession) -> None:
 
 
 def _columns(session: TableSession) -> None:
-    st.dataframe(evidence.columns(session), hide_index=True)
+    st.html(markup.table(evidence.columns(session)))
 
 
 def _distributions(session: TableSession) -> None:

@@ -39,13 +39,8 @@ def find_best(session: TableSession) -> None:
             share=round(100 * session.protection.suppress, 6),
         )
         st.caption(markdown(target))
-        # Set again, or a switch of language would fold it.
-        st.session_state["more"] = st.session_state.get("more", False)
-        more = st.expander(
-            tr("Type k, add rules, or apply a recipe"),
-            key="more",
-            type="compact",
-            on_change="rerun",
+        more = widgets.lazy_expander(
+            tr("Type k, add rules, or apply a recipe"), "more", compact=True
         )
         if more.open:
             with more:

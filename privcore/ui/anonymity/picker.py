@@ -7,10 +7,9 @@ import streamlit as st
 from privcore.api.table_session import TableSession
 from privcore.api.types import GeneralizedTable, Ints
 from privcore.language import tr
-from privcore.present import anonymity_text, text
+from privcore.present import anonymity_text, markup, text
 from privcore.ui import widgets
 
-_ACROSS = 3
 _PREVIEW_ROWS = 5
 
 
@@ -21,23 +20,22 @@ def choose_levels(session: TableSession) -> None:
         st.caption(
             tr("Levels now differ from row to row. Choosing one returns to a level a column.")
         )
-    names = session.prepared.roles.quasi
-    for start in range(0, len(names), _ACROSS):
-        for place, name in zip(st.columns(_ACROSS), names[start : start + _ACROSS], strict=False):
-            hierarchy = session.prepared.hierarchy(name)
-            choices = [
-                f"({n}) {anonymity_text.level_with_example(hierarchy, n)}"
-                for n in range(hierarchy.top + 1)
-            ]
-            shown = None if local else choices[levels[name]]
-            place.selectbox(
-                text.markdown(name),
-                choices,
-                placeholder=tr("mixed levels"),
-                **widgets.bound(
-                    session.key(f"level:{name}"), shown, partial(_pick, session, name, choices)
-                ),
-            )
+    grid = st.container(key="pickers")  # app.py lays it out; columns take longer to redraw.
+    for name in session.prepared.roles.quasi:
+        hierarchy = session.prepared.hierarchy(name)
+        choices = [
+            f"({n}) {anonymity_text.level_with_example(hierarchy, n)}"
+            for n in range(hierarchy.top + 1)
+        ]
+        shown = None if local else choices[levels[name]]
+        grid.selectbox(
+            text.markdown(name),
+            choices,
+            placeholder=tr("mixed levels"),
+            **widgets.bound(
+                session.key(f"level:{name}"), shown, partial(_pick, session, name, choices)
+            ),
+        )
     st.toggle(
         tr("Leave out the rows whose class still misses the target"),
         help=tr("This is called suppression. A few rows left out can spare a lot of blurring."),
@@ -72,4 +70,4 @@ def _side(title: str, generalized: GeneralizedTable, rows: Ints) -> None:
     figures = anonymity_text.figures(generalized.audit)
     shown = {name: figures[name] for name in ("Classes", "Unique rows", "k")}
     widgets.metrics(shown | {"Information lost": text.percent(generalized.loss)})
-    st.dataframe(generalized.shown(rows).to_pandas(), hide_index=True)
+    st.html(markup.size_bar(generalized) + markup.table(generalized.shown(rows).to_pandas()))

@@ -19,7 +19,6 @@ def _is_quick(session: TableSession) -> bool:
 
 
 def draw(session: TableSession) -> None:
-    st.header(tr("The trade-off"), anchor=False)
     if not session.knows_frontier:
         if not (_is_quick(session) or st.button(tr("Draw the trade-off"))):
             st.caption(tr("This searches once for each of several k."))

@@ -4,19 +4,21 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 from privcore.api.epsilon_lesson import Lesson
 from privcore.api.types import Mechanism
 from privcore.language import said, sentences, tr, tr_n
+from privcore.present import markup
 from privcore.present import privacy_charts as charts
 from privcore.present import privacy_text as words
 from privcore.present.glossary import GLOSSARY
+from privcore.present.style import side_by_side
 from privcore.ui import widgets
 
 _STOPS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1.0, 1.5, 2.0, 3.0, 5.0, 7.0, 10.0)
 _MOST_QUESTIONS = 1000
-_USED_THROUGHOUT = ("mechanism", "count", "sensitivity", "seed")
 
 
 def _lesson() -> Lesson:
@@ -30,7 +32,7 @@ def _set(name: str, value: Any) -> None:
 
 def _change(name: str, value: Any) -> None:
     _set(name, value)
-    if name in _USED_THROUGHOUT:
+    if name == "mechanism":  # Every part depends on it.
         st.rerun()
 
 
@@ -41,6 +43,7 @@ def _bound(name: str, widget: str = "") -> dict[str, Any]:
 def draw() -> None:
     """Each part runs alone, which skips the sign-in gate: none may touch real data."""
     _trade_off()
+    _simulation()
     _reverse()
     _accumulation()
     st.header(tr("How this differs from k-anonymity"), anchor=False)
@@ -58,6 +61,12 @@ def draw() -> None:
 def _trade_off() -> None:
     lesson = _lesson()
     noise = lesson.noise
+    # Made before anything is sent, so that the browser gets it all at once and draws it once.
+    both = side_by_side(
+        charts.error_curve(lesson.mechanism, lesson.epsilon, lesson.sensitivity),
+        charts.neighbours(noise, lesson.count, lesson.sensitivity),
+    )
+    errors = words.translated_columns(lesson.errors())
     headline = tr(
         "At ε = {epsilon:g}, a count of {number:,} is off by about {error}, and {risk}.",
         epsilon=lesson.epsilon,
@@ -80,16 +89,13 @@ def _trade_off() -> None:
         widgets.titled(
             tr("Less privacy buys less error"), tr("Both axes are logarithmic. The dot is your ε.")
         )
-        widgets.chart(
-            charts.error_curve(lesson.mechanism, lesson.epsilon, lesson.sensitivity), "error"
-        )
     with right:
         widgets.titled(
             tr("Could anyone tell that you are in the count?"),
             tr("The more the two overlap, the less an answer says about one person."),
         )
-        widgets.chart(charts.neighbours(noise, lesson.count, lesson.sensitivity), "neighbours")
-    _table(lesson)
+    widgets.chart(both, "trade-off")
+    _table(lesson, errors)
 
 
 def _controls(lesson: Lesson) -> None:
@@ -113,7 +119,7 @@ def _controls(lesson: Lesson) -> None:
     )
 
 
-def _table(lesson: Lesson) -> None:
+def _table(lesson: Lesson, errors: pd.DataFrame) -> None:
     st.markdown(
         tr(
             "**{draws:,} simulated {mechanism} draws at each ε, beside theory**",
@@ -121,7 +127,10 @@ def _table(lesson: Lesson) -> None:
             mechanism=words.mechanism_name(lesson.mechanism),
         )
     )
-    st.table(words.translated_columns(lesson.errors()), hide_index=True)
+    st.html(markup.table(errors))
+
+
+def _simulation() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.number_input(tr("True count"), 1, 10**9, width=170, **_bound("count"))
         st.number_input(
@@ -133,7 +142,7 @@ def _table(lesson: Lesson) -> None:
             **_bound("sensitivity"),
         )
         st.number_input(tr("Draws"), 1, 1_000_000, step=1000, width=170, **_bound("draws"))
-        st.button(tr("Draw again"), on_click=_change, args=("seed", lesson.seed + 1))
+        st.button(tr("Draw again"), on_click=_set, args=("seed", _lesson().seed + 1))
 
 
 @st.fragment
