@@ -11,9 +11,11 @@ from privcore.ui.widgets import problems_shown
 
 PAGES = APP_FOLDER / "pages"
 STYLE = """
-.stMainBlockContainer { padding: 4.5rem 3rem; max-width: 84rem; }
-@media (min-width: 1000px) {
-  div:has(> .st-key-visitor) { position: absolute; top: 5.5rem; right: 0; width: auto; z-index: 1; }
+.stMainBlockContainer { position: relative; padding: 4.5rem 3rem; max-width: 84rem; }
+@media (min-width: 1200px) {
+  div:has(> .st-key-visitor) {
+    position: absolute; inset: 5.8rem 3rem auto auto; width: auto; z-index: 1;
+  }
 }
 .st-key-pickers { display: grid; grid-template-columns: repeat(auto-fill, minmax(20rem, 1fr)); }
 div:has(> .st-key-unseen) { display: none; }

@@ -118,6 +118,7 @@ def _bring_back(session: TableSession) -> None:
             tr("**Withheld from the release**, for the reasons above. Click a column to keep it."),
             withheld,
             selection_mode="multi",
+            wrap=True,
             format_func=lambda name: markdown(shorten(name)),
             **widgets.bound(session.key("kept"), kept, keep),
         )

@@ -36,6 +36,7 @@ def choose_policy() -> PolicyReview:
         tr("Or try a fictional sample"),
         list(SAMPLE_TITLES),
         format_func=lambda title: said(SAMPLE_TITLES[title]),
+        wrap=True,
         **widgets.bound("policy sample", batch.current.sample, partial(_open_sample, batch)),
     )
     with other.expander(tr("Or paste the text"), type="compact"), st.form("paste", border=False):
