@@ -4,8 +4,7 @@ import os
 from pathlib import Path
 
 from privcore.api.sources import FilePath
-from privcore.errors import BadInput
-from privcore.files.disk import load_bytes, system_reason
+from privcore.files.disk import load_bytes, unwritable
 from privcore.language import tr
 from privcore.tables.pseudonyms import Key
 
@@ -20,13 +19,7 @@ def save_new_key(path: FilePath, key: Key) -> str:
         with open(path, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
             file.write(key.to_bytes())
     except OSError as error:
-        raise BadInput(
-            tr(
-                'Cannot write "{path}": {reason}. Choose another path.',
-                path=path,
-                reason=system_reason(error),
-            )
-        ) from None
+        raise unwritable(path, error) from None
     return tr(
         "Made a new key in {file}. Keep it safe and apart from the release: later "
         "releases need it for the same codes, and whoever has it can tell whose code "

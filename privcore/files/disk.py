@@ -43,6 +43,13 @@ def load_bytes(path: str | os.PathLike[str]) -> bytes:
         ) from None
 
 
+def unwritable(path: str | os.PathLike[str], error: OSError) -> BadInput:
+    reason = system_reason(error)
+    return BadInput(
+        tr('Cannot write "{path}": {reason}. Choose another path.', path=path, reason=reason)
+    )
+
+
 def save(path: str | os.PathLike[str], data: bytes) -> None:
     """Write a file whole or not at all."""
     target = Path(path)
@@ -51,13 +58,7 @@ def save(path: str | os.PathLike[str], data: bytes) -> None:
         unfinished.write_bytes(data)
         unfinished.replace(target)
     except OSError as error:
-        raise BadInput(
-            tr(
-                'Cannot write "{path}": {reason}. Choose another path.',
-                path=path,
-                reason=system_reason(error),
-            )
-        ) from None
+        raise unwritable(path, error) from None
     finally:
         with suppress(OSError):
             unfinished.unlink()
