@@ -53,7 +53,7 @@ def test_help_is_chinese_and_fits_the_terminal(exits, command):
     ("line", "words"),
     [
         ("audit", "缺少必需的参数：TABLE"),
-        ("audit t.csv --k many", "参数 --k：'many' 不是有效的 int 值"),
+        ("audit t.csv --k many", "参数 --k：'many' 无效，请用阿拉伯数字填写"),
         ("audit t.csv --k", "需要一个值"),
         ("audit t.csv --nothing", "无法识别的参数：--nothing"),
         ("nothing", "'nothing' 无效"),

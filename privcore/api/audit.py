@@ -74,7 +74,7 @@ def audit_of(
     prepared, sizes = generalized.prepared, generalized.classes.sizes
     return Audit(
         **vars(generalized.audit),
-        verdict=verdict,
+        verdict=grade_text.qualified(verdict, grade),
         grade=grade,
         notes=prepared.sample.notes,
         population_uniques=None if population is None else estimate_uniques(sizes, population),

@@ -23,12 +23,12 @@ from privcore.api.tables import SEARCHES, Method
 from privcore.compliance.grading import Grade, Sharing, grade
 from privcore.errors import BadInput
 from privcore.language import english, tr
-from privcore.present import anonymity_text
+from privcore.present import anonymity_text, grade_text
 from privcore.present.reports import Filing
 from privcore.present.verdict import Verdict
 from privcore.tables.pseudonyms import Key
 from privcore.tables.read.reading import Reading, ReadOptions, read_bytes
-from privcore.tables.roles.assignment import Roles, assign_roles
+from privcore.tables.roles.assignment import Roles, assign_roles, kept_identifiers
 from privcore.tables.words.lexicon import Role
 from privcore.tables.writing import Format
 
@@ -88,7 +88,7 @@ class TableSession:
 
     @property
     def release_verdict(self) -> Verdict:
-        return anonymity_text.release_verdict(self.generalized)
+        return grade_text.qualified(anonymity_text.release_verdict(self.generalized), self.grade)
 
     @property
     def is_safe(self) -> bool:
@@ -150,11 +150,21 @@ class TableSession:
         stated = (asdict(self.sharing) if self.sharing else {}) | changes
         self.sharing = Sharing(**stated) if stated.get("way") else None
         if self.sharing:
-            self.protect(k=self.sharing.least_k(self.prepared.people))
+            self.protect(k=self.k_for_sharing)
 
     @property
     def grade(self) -> Grade | None:
-        return grade(self.generalized, self.sharing, released=True) if self.sharing else None
+        generalized, sharing = self.generalized, self.sharing
+        if not sharing:
+            return None
+        return self.remember(
+            "grade", (generalized, sharing), lambda: grade(generalized, sharing, released=True)
+        )
+
+    @property
+    def k_for_sharing(self) -> int:
+        """The k that the way of sharing sets, or 1 if none is chosen."""
+        return self.sharing.least_k(self.prepared.people) if self.sharing else 1
 
     @property
     def filing(self) -> Filing:
@@ -308,4 +318,6 @@ class TableSession:
         result = "met" if self.is_safe else "MISSED"
         unconfirmed = "" if self.prepared.roles.confirmed else ", roles not confirmed"
         rules = english(self.protection.described)
-        return f"{self.name} → {file_name}, {rules} {result}{unconfirmed}"
+        kept = kept_identifiers(self.prepared.roles, self.prepared.suggestions)
+        identifying = ", identifiers KEPT" if kept else ""
+        return f"{self.name} → {file_name}, {rules} {result}{unconfirmed}{identifying}"

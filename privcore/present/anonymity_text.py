@@ -271,6 +271,15 @@ def remaining_risks(audit: RiskMeasures) -> list[str]:
         for name, column in audit.sensitive.items()
         if column.uniform_classes
     ]
+    unique = audit.unique_rows_all_columns or 0
+    if audit.sensitive and 2 * unique > audit.rows >= 2 * audit.unique_rows:
+        risks.append(
+            tr(
+                "Most rows are unique to someone who also knows the other columns, such as "
+                "{names}. If an outsider could know one, mark it as a quasi-identifier.",
+                names=listed(list(audit.sensitive), 4),
+            )
+        )
     return [*risks, *audit.warnings, ONE_LAYER]
 
 

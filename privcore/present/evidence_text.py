@@ -29,11 +29,22 @@ _HIT_HARDER = 2  # Times the whole table's share.
 
 
 def summary(generalized: GeneralizedTable, utility: Utility | None) -> list[str]:
+    scores = prediction(utility) if utility else ""
     return list(
-        filter(
-            None,
-            [prediction(utility) if utility else "", drawn(generalized), left_out(generalized)],
-        )
+        filter(None, [scores, drawn(generalized), hidden(generalized), left_out(generalized)])
+    )
+
+
+def hidden(generalized: GeneralizedTable) -> str:
+    names = [
+        name
+        for name, level in (generalized.column_levels or {}).items()
+        if level == generalized.prepared.hierarchy(name).top
+    ]
+    return (
+        tr("Hidden whole, so of no use to readers: {names}.", names=listed(names, 8))
+        if names
+        else ""
     )
 
 

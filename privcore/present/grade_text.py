@@ -5,6 +5,7 @@ from typing import SupportsFloat
 from privcore.compliance.grading import FACTORS, Grade, Sharing
 from privcore.formatting import listed
 from privcore.language import Message, constant, said, sentences, tr
+from privcore.present.verdict import Verdict
 
 WAY_NAMES = {
     "public": constant("Openly"),
@@ -49,6 +50,14 @@ def summary(grade: Grade) -> str:
         meaning=_LEVELS[grade.level],
     )
     return sentences([level, _reservation(grade), next_level(grade)])
+
+
+def qualified(verdict: Verdict, grade: Grade | None) -> Verdict:
+    """A k that was typed can be met and still be too low for the way of sharing."""
+    if verdict.tone == "risk" or not grade or grade.level >= 3:
+        return verdict
+    short = tr("For this way of sharing, it is only level {level} of 4.", level=grade.level)
+    return Verdict("caution", sentences([verdict, short]), verdict.detail)
 
 
 def _reservation(grade: Grade) -> str:

@@ -86,6 +86,7 @@ _ACCOUNTS: Sequence[_Template] = (
     lambda v: tr("{account}, {role}", account=v(), role=role_name(v())),
 )
 _RELEASES: Sequence[_Template] = (
+    lambda v: tr("{release}, identifiers KEPT", release=_matched(v(), _RELEASES)),
     lambda v: tr("{release}, roles not confirmed", release=_matched(v(), _RELEASES)),
     lambda v: tr("{target} met", target=v()),
     lambda v: tr("{target} MISSED", target=v()),

@@ -114,7 +114,7 @@ def subgraph(
     lines = []
     for term, node in ids.items():
         note = marks.get(term, "")
-        colour = RISK if "denied" in note else PROTECTED if note else NEUTRAL
+        colour = RISK if "stated" in note else PROTECTED if note else NEUTRAL  # As in the quotes.
         label = _quoted(names.get(term, term[1]), _NOTES[note] if note else "")
         lines.append(f'{node} [label={label}, color="{colour}", penwidth={2 if note else 1}];')
     for edge in edges:

@@ -101,7 +101,8 @@ def method(charge: Charge, fitted: FittedTables) -> list[tuple[str, str]]:
             tr("Fitting"),
             tr(
                 "The counts are the whole, non-negative numbers that agree across tables and are "
-                "close to the noisy counts, by least squares. That costs no further ε."
+                "close to the noisy counts, by least squares. Small counts, which the noise could "
+                "explain, are adjusted most. That costs no further ε."
             ),
         ),
         (tr("Totals"), consistency(fitted)),

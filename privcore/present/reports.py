@@ -115,7 +115,9 @@ def release_report(
         title=tr("Release report"),
         subject=name,
         today=dt.date.today(),
-        verdict=anonymity_text.release_verdict(generalized),
+        verdict=grade_text.qualified(
+            anonymity_text.release_verdict(generalized), grades[1] if grades else None
+        ),
         uniqueness=anonymity_text.uniqueness(proof.audit),
         figures=[(tr(n), before.get(n, tr("not counted")), after[n], GLOSSARY[n]) for n in after],
         roles=prepared.roles,

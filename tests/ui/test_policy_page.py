@@ -57,6 +57,7 @@ def test_the_release_is_filed_with_the_chosen_recipient_and_the_current_text():
         return app.run()
 
     app = checking(upload(policy_page(), "a.txt", ALLOWS))
+    assert not labelled(app.toggle, "Add to the release report").value
     labelled(app.selectbox, "Who would get it").select("research partner")
     assert "No denial of giving these columns to “research partner”" in said(checking(app))
     app.session_state["policies"].paste("We never share your age with third parties.")

@@ -8,7 +8,7 @@ from privcore.present.text import markdown, plotly
 from privcore.tables.words.lexicon import Role
 from tests.anonymity.test_addresses import COUNTIES, register
 from tests.anonymity.test_prediction import people
-from tests.tables_for_tests import FAULTS, SERVICE_RECORDS
+from tests.tables_for_tests import FAULTS, SCHOOL_REGISTER, SERVICE_RECORDS
 from tests.ui.dashboard import figures, go, labelled, plain_tables, said, start, upload
 
 
@@ -224,3 +224,33 @@ def test_a_way_of_sharing_sets_k_and_gives_a_grade():
     labelled(app.selectbox, "The recipient's controls").select("strong").run()
     assert "The target is k = 12" in said(app)
     assert "level 3 of 4" in said(labelled(app.button, "Find the best release").click().run())
+
+
+def test_a_k_too_low_for_the_way_of_sharing_is_no_pass():
+    app = go(start(), "anonymity")
+    labelled(app.segmented_control, "How will it be shared?").set_value("public").run()
+    session = app.session_state["table"]
+    session.confirm_roles()
+    session.protect(k=10)
+    labelled(app.button, "Find the best release").click().run()
+    assert "only level 2 of 4" in session.release_verdict
+    assert session.release_verdict.tone == "caution"
+    assert "Take care" in session.files.report("a.csv", "csv", None, session.filing)
+    labelled(app.button, "Go back to k = 21").click().run()
+    assert (session.protection.k, session.is_safe) == (21, False)
+
+
+def test_a_kept_identifier_and_a_hidden_column_are_told():
+    app = upload(start(), SCHOOL_REGISTER.name, SCHOOL_REGISTER.read_bytes())
+    session = app.session_state["table"]
+    assert "KEPT" not in session.log_detail("a.csv")
+    session.choose_roles({"姓名": Role.ORDINARY})
+    session.pick({"性别": session.prepared.hierarchy("性别").top})
+    assert session.log_detail("a.csv").endswith(", identifiers KEPT")
+    assert "Hidden whole, so of no use to readers: 性别." in said(go(app, "anonymity"))
+
+
+def test_a_sensitive_column_that_makes_rows_unique_is_named():
+    rows = "".join(f"{30 + n % 2},{1000 + 37 * n}\n" for n in range(20))
+    app = go(upload(start(), "pay.csv", f"age,salary\n{rows}".encode()), "anonymity")
+    assert "who also knows the other columns, such as salary" in said(app)

@@ -57,7 +57,9 @@ def neighbour(session: TableSession) -> None:
     with st.container(horizontal=True):
         for name in names:
             choices = closer_look.commonest_values(session, name)
-            first = prepared.table[name].cells(slice(1))[0]
+            first = next(
+                iter(prepared.table[name].take(session.generalized.kept_rows[:1]).cells()), None
+            )
             known[name] = st.selectbox(
                 text.markdown(name),
                 choices,

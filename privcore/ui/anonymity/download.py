@@ -12,6 +12,7 @@ from privcore.api.types import FORMATS, Format
 from privcore.errors import BadInput, PrivcoreError, Refused
 from privcore.formatting import listed
 from privcore.language import sentences, tr
+from privcore.present import grade_text
 from privcore.present.anonymity_text import ONE_LAYER, remaining_risks, shortfall, uniqueness
 from privcore.present.text import markdown
 from privcore.ui import widgets
@@ -34,8 +35,13 @@ def offer(session: TableSession) -> None:
     generalized = session.generalized
     if missed := shortfall(generalized):
         widgets.problem(missed)
+    elif session.grade and session.grade.level < 3:
+        widgets.caution(grade_text.summary(session.grade))
     if check := table_check.for_release(session):
         widgets.verdict(check.verdict, large=False)
+    if risks := [risk for risk in remaining_risks(generalized.audit) if risk is not ONE_LAYER]:
+        title = tr("Risks that remain")
+        st.warning(f"**{title}**\n" + "".join(f"\n- {markdown(risk)}" for risk in risks))
     (_write_beside if session.streamed else _buttons)(session, check)
     filing = widgets.lazy_expander(
         tr("Purpose and recipient, for the report"), "filing", compact=True
@@ -48,12 +54,9 @@ def offer(session: TableSession) -> None:
                     label, **widgets.bound(session.key(name), getattr(session, name), store)
                 )
     identifiers = session.prepared.roles.dropped
-    dropped = tr("{names} will be dropped.", names=listed(identifiers)) if identifiers else ""
+    dropped = tr("{names} will be dropped.", names=listed(identifiers, 20)) if identifiers else ""
     shuffled = tr("Rows are shuffled, and the file is audited again before you get it.")
     st.caption(markdown(sentences([dropped, shuffled, ONE_LAYER])))
-    if risks := [risk for risk in remaining_risks(generalized.audit) if risk is not ONE_LAYER]:
-        title = tr("Risks that remain")
-        st.warning(f"**{title}**\n" + "".join(f"\n- {markdown(risk)}" for risk in risks))
 
 
 def _settle(session: TableSession, *, offered_safe: bool) -> None:

@@ -39,6 +39,7 @@ def find_best(session: TableSession) -> None:
             share=round(100 * session.protection.suppress, 6),
         )
         st.caption(markdown(target))
+        sharing.offer_least_k(session)
         more = widgets.lazy_expander(
             tr("Type k, add rules, or apply a recipe"), "more", compact=True
         )

@@ -39,6 +39,16 @@ def ask_about_recipient(session: TableSession) -> None:
             )
 
 
+def offer_least_k(session: TableSession) -> None:
+    least = session.k_for_sharing
+    if session.protection.k < least:
+        st.button(
+            tr("Go back to k = {k}, which this way of sharing sets", k=least),
+            icon=":material/undo:",
+            on_click=partial(session.protect, k=least),
+        )
+
+
 def _bound(session: TableSession, name: str) -> dict[str, Any]:
     stated = getattr(session.sharing, name, None)
     return widgets.bound(session.key(f"sharing:{name}"), stated, partial(_share, session, name))

@@ -30,7 +30,8 @@ def store_table(workspace: WorkspaceSession, session: TableSession) -> None:
     for message in st.session_state.pop("stored", ()):
         st.info(markdown(message))
     # An expander is known by its label, so another language would fold it.
-    st.session_state["store"] = st.session_state.get("store", False)
+    own = not session.sample and all(known.sample for known in workspace.declared().values())
+    st.session_state["store"] = st.session_state.get("store", own)
     box = st.expander(
         markdown(tr("Store your own table ({name}) as a dataset", name=session.name)),
         key="store",
@@ -49,7 +50,7 @@ def _form(workspace: WorkspaceSession, session: TableSession) -> None:
     frame = _declarations(session)
     with st.container(horizontal=True):
         name = st.text_input(
-            tr("Name"), Path(session.name).stem, 80, **_kept(session, "name")
+            tr("Name of the dataset"), Path(session.name).stem, 80, **_kept(session, "name")
         ).strip()
         total = st.number_input(
             tr("Total budget (ε)"),
@@ -75,7 +76,7 @@ def _form(workspace: WorkspaceSession, session: TableSession) -> None:
     schema = form.schema_of(session, frame, person, max_rows)
     st.markdown("".join(f"\n- {markdown(remark)}" for remark in form.remarks(session, schema)))
     ready = st.checkbox(
-        tr("These bounds and categories are public knowledge"),
+        tr("These bounds and categories are public knowledge (tick to store)"),
         **_kept(session, f"confirmed:{list(frame[form.COLUMN])}"),
     )
     earlier = workspace.declared().get(name)

@@ -125,7 +125,10 @@ def head(workspace: WorkspaceSession) -> None:
 
 def people(workspace: WorkspaceSession) -> None:
     accounts = {account.name: account.role for account in workspace.oversight.accounts()}
-    first = tr("With any account, every page asks for sign-in. Start with a steward.")
+    first = tr(
+        "With any account, every page asks for sign-in. Start with a steward. Download your work "
+        "first: the table and policies that you have open will be closed."
+    )
     st.caption(sentences([_ROLES, "" if accounts else first]))
     role_name = widgets.labels(ACCOUNT_ROLES, visitor.ROLE_NAMES.__getitem__)
     if accounts:
@@ -137,7 +140,7 @@ def people(workspace: WorkspaceSession) -> None:
             role = st.selectbox(
                 tr("Role"),
                 ACCOUNT_ROLES,
-                None,
+                None if accounts else ACCOUNT_ROLES.index("steward"),
                 format_func=role_name,
                 placeholder=tr("Choose, or keep"),
             )

@@ -37,12 +37,15 @@ class _Choices:
     release: bool = False
     corrections: Mapping[str, str | None] = field(default_factory=dict)
     chose_report: bool | None = None
+    chose_recipient: bool = False
 
     @property
     def in_report(self) -> bool:
-        """A sample policy says nothing about a real table, so it stays out of its report."""
+        """A sample policy says nothing about a real table, nor does a recipient nobody chose."""
         fitting = bool(self.session.sample) or not current_batch().current.sample
-        return fitting and self.chose_report is not False
+        return fitting and (
+            self.chose_recipient if self.chose_report is None else self.chose_report
+        )
 
     def run(self, review: PolicyReview, *, release: bool) -> TableCheck:
         return check_session(
@@ -51,7 +54,8 @@ class _Choices:
 
 
 def _change(name: str, value: object) -> None:
-    st.session_state["check"] = replace(st.session_state["check"], **{name: value})
+    changes = {name: value} | ({"chose_recipient": True} if name == "recipient" else {})
+    st.session_state["check"] = replace(st.session_state["check"], **changes)
 
 
 def check_table(session: TableSession, review: PolicyReview) -> None:
