@@ -18,7 +18,7 @@ from privcore.dp.products.drawing import most_rows, usual_rows
 from privcore.dp.question import Filter, Question, Statistic
 from privcore.dp.schema import Schema
 from privcore.errors import BadInput
-from privcore.language import tr
+from privcore.language import current, tr
 from privcore.present import product_text
 from privcore.tables.table import Column, Table
 from privcore.workspace.accounts import Account
@@ -68,6 +68,10 @@ class WorkspaceSession(Workspace):
     def declared(self) -> dict[str, Dataset]:
         """The datasets with their declarations, and the caller's share of each budget."""
         return {dataset.name: dataset for dataset in self._operations.queries.datasets()}
+
+    def sample_name(self) -> str:
+        """The built-in dataset in the visitor's language."""
+        return self._operations.queries.sample_for(current())
 
     def charges(self, name: str) -> list[Charge]:
         return self._operations.queries.history(name)

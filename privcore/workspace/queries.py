@@ -2,20 +2,16 @@
 
 from dataclasses import dataclass, replace
 from functools import partial
-from sqlite3 import Connection
 
 import numpy as np
 
 from privcore.dp import mechanisms
 from privcore.dp.budget import Budget, Epsilon
-from privcore.dp.declaring import declare
 from privcore.dp.question import Answer, Filter, Question
 from privcore.dp.rows import contributions
 from privcore.dp.schema import Schema
 from privcore.errors import BadInput
-from privcore.language import tr
-from privcore.resources import SAMPLES
-from privcore.tables.read.reading import read_bytes
+from privcore.language import Language, tr
 from privcore.tables.table import Table
 from privcore.tables.values.cells import tidy_text
 from privcore.workspace import accounts, charging, datasets, ledger, refusals
@@ -23,8 +19,7 @@ from privcore.workspace.datasets import Dataset
 from privcore.workspace.fingerprint import Fingerprint
 from privcore.workspace.gate import Gate, NotAllowed
 from privcore.workspace.ledger import Charge
-
-SAMPLE = "service-sample"
+from privcore.workspace.samples import SAMPLE, SAMPLE_NAMES, add_sample
 
 
 @dataclass(frozen=True)
@@ -46,7 +41,7 @@ class Queries:
     def datasets(self) -> list[Dataset]:
         """Those that the caller may know of; deleted ones too, since their spend is remembered."""
         with self._gate.operation("list datasets", "read ledgers", logged=False) as op:
-            _add_sample(op.db)
+            add_sample(op.db)
             found = datasets.every(op.db)
             if op.role == "analyst":
                 return [
@@ -56,8 +51,14 @@ class Queries:
 
     def dataset(self, name: str) -> Dataset:
         with self._gate.operation("open dataset", "read ledgers", name, logged=False) as op:
-            _add_sample(op.db)
+            add_sample(op.db)
             return op.dataset(name)
+
+    def sample_for(self, language: Language) -> str:
+        """The name of the sample in a language, which is added when first asked for."""
+        with self._gate.operation("list datasets", "read ledgers", logged=False) as op:
+            add_sample(op.db, language)
+            return SAMPLE_NAMES[language]
 
     def add_dataset(
         self, name: str, table: Table, schema: Schema, total: Epsilon, *, other_people: bool = False
@@ -69,9 +70,9 @@ class Queries:
                 raise BadInput(
                     tr("Give the dataset a name of 1 to 80 characters, without outer spaces.")
                 )
-            if name == SAMPLE:
+            if name == SAMPLE or ((same := datasets.find(op.db, name)) and same.sample):
                 raise BadInput(
-                    tr('"{name}" is the built-in sample. Choose another name.', name=SAMPLE)
+                    tr('"{name}" is the built-in sample. Choose another name.', name=name)
                 )
             known = datasets.ledger_for(op.db, name, fingerprint, other_people=other_people)
             book, joined = known or (datasets.open_ledger(op.db, total), None)
@@ -148,14 +149,3 @@ def _for_auditors(charge: Charge) -> Charge:
     columns = dict.fromkeys(own.column for own in charge.question.filters)
     filters = tuple(Filter(column, "=", (tr("(hidden)"),)) for column in columns)
     return replace(charge, question=replace(charge.question, filters=filters), answer=Answer(()))
-
-
-def _add_sample(db: Connection) -> None:
-    if datasets.find(db, SAMPLE):
-        return
-    table = read_bytes((SAMPLES / "service_records.csv").read_bytes()).table
-    # Taking categories from the rows is harmless here only because nobody in them exists.
-    categories = {name: sorted(table[name].values) for name in ("postcode", "sex", "service")}
-    schema = declare(table, bounds={"age": "20:80"}, categories=categories)
-    book = datasets.open_ledger(db, Epsilon.parse("1"), sample=True)
-    datasets.add_version(db, SAMPLE, book, schema, table, Fingerprint.of(table))

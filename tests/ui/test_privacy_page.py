@@ -1,8 +1,9 @@
 import pandas as pd
 import pytest
 
+from privcore import BadInput, Workspace
 from privcore.workspace.operations import Operations
-from privcore.workspace.queries import SAMPLE
+from privcore.workspace.samples import SAMPLE
 from tests.ui.dashboard import figures, go, labelled, plain_tables, said, start, upload
 from tests.workspace.conftest import PUPILS, add
 from tests.workspace.test_faults import FAULTS
@@ -147,3 +148,13 @@ def test_a_bulletin_states_its_error_first_and_the_steward_can_compare():
     labelled(viewing(app, "Synthetic rows").toggle, "Compare").set_value(True)
     assert "Not private" in said(viewing(app, "Synthetic rows"))
     assert spent(SAMPLE) == "1"
+
+
+def test_a_chinese_visitor_opens_on_a_chinese_sample_whose_name_takes_no_real_rows():
+    app = go(start(), "differential_privacy")
+    app.query_params.update(lang="zh", view="Ask real questions")
+    assert labelled(app.run().selectbox, "数据集").value == "学生名册示例"
+    workspace = Workspace()
+    assert workspace.query("学生名册示例", "count", epsilon=1).answer == pytest.approx(480, abs=30)
+    with pytest.raises(BadInput, match="built-in sample"):
+        workspace.add_dataset("学生名册示例", PUPILS, budget=1, bounds={"age": "0:99"})

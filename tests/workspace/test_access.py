@@ -18,7 +18,7 @@ from privcore.dp.question import Question
 from privcore.workspace import store
 from privcore.workspace.gate import Caller, NotAllowed
 from privcore.workspace.operations import Operations
-from privcore.workspace.queries import SAMPLE
+from privcore.workspace.samples import SAMPLE
 from tests.dp.datasets_for_tests import declared, question
 from tests.tables_for_tests import ADULT, SERVICE_RECORDS, needs_reference_data
 from tests.workspace.conftest import add
@@ -68,6 +68,7 @@ def made(workspace, asked, makers=("steward", "analyst")):
 STEWARD, ASKERS, READERS = {"steward"}, {"steward", "analyst"}, {"steward", "auditor"}
 OPERATIONS = {
     "datasets": (lambda w: w.queries.datasets(), ASKERS | {"auditor", "stranger"}),
+    "sample_for": (lambda w: w.queries.sample_for("zh"), ASKERS | {"auditor", "stranger"}),
     "dataset": (lambda w: w.queries.dataset("pupils"), ASKERS | READERS),
     "history": (lambda w: w.queries.history("pupils"), ASKERS | READERS),
     "ask": (lambda w: w.queries.ask("pupils", COUNT), ASKERS),

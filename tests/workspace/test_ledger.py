@@ -14,7 +14,7 @@ from privcore.dp.budget import BudgetExceeded, Epsilon
 from privcore.dp.question import Question
 from privcore.workspace.fingerprint import Fingerprint
 from privcore.workspace.operations import Operations
-from privcore.workspace.queries import SAMPLE
+from privcore.workspace.samples import SAMPLE
 from tests.dp.datasets_for_tests import declared, question
 from tests.tables_for_tests import SERVICE_RECORDS
 from tests.workspace.conftest import PUPILS, add

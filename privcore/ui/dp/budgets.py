@@ -14,6 +14,7 @@ from privcore.ui import widgets
 
 def choose_dataset(workspace: WorkspaceSession) -> Dataset:
     """The choice is kept in the address, so that a reload shows the same budget."""
+    sample = workspace.sample_name()
     datasets = {name: own for name, own in workspace.declared().items() if not own.deleted}
     wanted = st.query_params.get("dataset") or st.session_state.get("dataset")
     if wanted and wanted not in datasets:
@@ -27,7 +28,8 @@ def choose_dataset(workspace: WorkspaceSession) -> Dataset:
     if not datasets:
         st.info(tr("No dataset is open to you yet. Ask a steward to grant you one."))
         st.stop()
-    name = st.session_state["dataset"] = wanted if wanted in datasets else next(iter(datasets))
+    first = min(datasets, key=lambda name: (datasets[name].sample, name != sample))
+    name = st.session_state["dataset"] = wanted if wanted in datasets else first
     picker, about = st.columns([1, 2], vertical_alignment="bottom")
     picker.selectbox(
         tr("Dataset"),
