@@ -157,4 +157,6 @@ def test_a_chinese_visitor_opens_on_a_chinese_sample_whose_name_takes_no_real_ro
     workspace = Workspace()
     assert workspace.query("学生名册示例", "count", epsilon=1).answer == pytest.approx(480, abs=30)
     with pytest.raises(BadInput, match="built-in sample"):
-        workspace.add_dataset("学生名册示例", PUPILS, budget=1, bounds={"age": "0:99"})
+        workspace.add_dataset(
+            "学生名册示例", pd.DataFrame({"age": [30]}), budget=1, bounds={"age": "0:99"}
+        )
