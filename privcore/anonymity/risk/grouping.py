@@ -23,7 +23,11 @@ class Groups(NamedTuple):
         return cls(column.codes, len(column.values))
 
     def total(self, weights: Ints | None = None) -> Ints:
-        return np.bincount(self.ids, weights, self.size).astype(np.int64, copy=False)
+        if weights is None:
+            return np.bincount(self.ids, None, self.size).astype(np.int64, copy=False)
+        totals = np.zeros(self.size, dtype=np.int64)
+        np.add.at(totals, self.ids, weights.astype(np.int64, copy=False))  # bincount needs floats.
+        return totals
 
     def members(self) -> Ints:
         """One item of each group. The groups must be dense."""
