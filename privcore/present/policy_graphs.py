@@ -178,7 +178,7 @@ def dependency_tree(statement: Statement) -> str:
     verb = tr("not {verb}", verb=statement.verb) if statement.negated else statement.verb
     lines = [
         f"verb [label={_quoted(verb)}, "
-        f'color="{RISK if statement.negated else PROTECTED}", penwidth=2];'
+        f'color="{PROTECTED if statement.negated else NEUTRAL}", penwidth=2];'
     ]
     for n, branch in enumerate(statement.tree[:12]):
         lines.append(
@@ -211,8 +211,8 @@ def who_gets_what(analysis: Analysis) -> go.Figure:
     ]
     traces = []
     for negated, name, marker in (
-        (False, tr("Gets it"), {"color": PROTECTED, "size": 13}),
-        (True, tr("Denied"), {"color": RISK, "size": 11, "symbol": "x"}),
+        (False, tr("Gets it"), {"color": NEUTRAL, "size": 13}),
+        (True, tr("Denied"), {"color": PROTECTED, "size": 11, "symbol": "x"}),
     ):
         cells = sorted(
             {

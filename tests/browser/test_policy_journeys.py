@@ -54,6 +54,8 @@ def test_the_chinese_register_against_the_chinese_policy(page):
     shows(page, "The policy denies giving 身份证号, 家长电话 and 健康状况")
     click(page, "The release", "radio")
     shows(page, "The policy denies giving 健康状况 to")
+    page.get_by_text("Add to the release report").click()
+    settle(page)
     click(page, "Anonymity", "link")
     assert "我们不会向任何第三方提供" in download(page, "Report").decode()
 

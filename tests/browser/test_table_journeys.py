@@ -110,6 +110,7 @@ def test_search_click_the_frontier_and_file_the_release(page):
     click(page, "Anonymity", "link")
     click(page, "Find the best release")
     shows(page, "This meets the target of k = 5")
+    click(page, "The trade-off", "tab")
     point = page.locator(".scatterlayer .trace").first.locator(".point").nth(3)
     point.scroll_into_view_if_needed()
     settle(page)

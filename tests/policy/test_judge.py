@@ -53,7 +53,7 @@ def test_the_untuned_graph_agrees_with_the_transformers_library(monkeypatch, tmp
 
 
 @pytest.mark.parametrize(
-    ("language", "f1", "shown", "others"), [("en", 0.33, 0.6, 0.5), ("zh", 0.77, 0.9, 2)]
+    ("language", "f1", "shown", "others"), [("en", 0.66, 0.6, 1), ("zh", 0.84, 0.9, 1)]
 )
 def test_accuracy_on_whole_policies(language, f1, shown, others):
     """Four fictional policies, model-written and model-labelled, that nothing was tuned on.
