@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
 import plotly.graph_objects as go
 import streamlit as st
-from streamlit.elements.lib.mutable_expander_container import ExpanderContainer
 
 from privcore.errors import PrivcoreError
 from privcore.language import LANGUAGES, Message, current, english, said, speaking, tr
@@ -14,6 +13,9 @@ from privcore.present.glossary import GLOSSARY
 from privcore.present.text import markdown
 from privcore.present.verdict import Verdict
 from privcore.resources import APP_FOLDER
+
+if TYPE_CHECKING:
+    from streamlit.elements.lib.mutable_expander_container import ExpanderContainer
 
 CHART_CONFIG = {"displayModeBar": False}
 
@@ -108,10 +110,12 @@ def page_link(page: str, label: str, icon: str | None = None, **address: str) ->
     )
 
 
-def lazy_expander(label: str, key: str, *, compact: bool = False) -> ExpanderContainer:
+def lazy_expander(
+    label: str, key: str, *, compact: bool = False, opened: bool = False
+) -> "ExpanderContainer":
     """An expander whose `open` tells whether to fill it."""
     # Set again, or a switch of language would fold it.
-    st.session_state[key] = st.session_state.get(key, False)
+    st.session_state[key] = st.session_state.get(key, opened)
     return st.expander(label, key=key, type="compact" if compact else "default", on_change="rerun")
 
 

@@ -29,14 +29,9 @@ _KINDS = {
 def store_table(workspace: WorkspaceSession, session: TableSession) -> None:
     for message in st.session_state.pop("stored", ()):
         st.info(markdown(message))
-    # An expander is known by its label, so another language would fold it.
-    own = not session.sample and all(known.sample for known in workspace.declared().values())
-    st.session_state["store"] = st.session_state.get("store", own)
-    box = st.expander(
-        markdown(tr("Store your own table ({name}) as a dataset", name=session.name)),
-        key="store",
-        on_change="rerun",
-    )
+    first = not session.sample and all(known.sample for known in workspace.declared().values())
+    label = markdown(tr("Store your own table ({name}) as a dataset", name=session.name))
+    box = widgets.lazy_expander(label, "store", opened=first)
     if box.open:
         with box, widgets.problems_shown():
             _form(workspace, session)
