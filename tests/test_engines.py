@@ -105,7 +105,8 @@ def test_equal_pseudonyms_and_scores(source, tmp_path):
     options = {"predict": "pet", "pseudonym": ["patient id"], "key": tmp_path / "key"}
     theirs, ours = (anonymize(t, k=5, suppress=0.1, **ROLES, **options) for t in (source, TABLE))
     assert vars(theirs.utility) == pytest.approx(vars(ours.utility))
-    assert released(theirs, source, tmp_path / "a.csv") == released(ours, TABLE, tmp_path / "b.csv")
+    path = tmp_path / "a.parquet"  # CSV would quote a formula, which a DataFrame does not.
+    assert released(theirs, source, path) == released(ours, TABLE, path)
 
 
 def test_a_recipe_gives_an_equal_release(source, tmp_path):
