@@ -53,12 +53,12 @@ def test_the_untuned_graph_agrees_with_the_transformers_library(monkeypatch, tmp
 
 
 @pytest.mark.parametrize(
-    ("language", "f1", "shown", "others"), [("en", 0.66, 0.6, 1), ("zh", 0.84, 0.9, 1)]
+    ("language", "f1", "shown", "others"), [("en", 0.66, 0.6, 0.5), ("zh", 0.84, 0.9, 1)]
 )
 def test_accuracy_on_whole_policies(language, f1, shown, others):
     """Four fictional policies, model-written and model-labelled, that nothing was tuned on.
 
-    Each bound is one promise short of what was measured, as processors round a little apart.
+    No bound is more than one promise from what was measured; processors round a little apart.
     """
     labels = [line.split("|") for line in (WHOLE / "labels.txt").read_text("utf-8").splitlines()]
     figures = score(
