@@ -12,7 +12,7 @@ from privcore.compliance.grading import Grade
 from privcore.formatting import aligned
 from privcore.language import said, tr
 from privcore.present import anonymity_text as words
-from privcore.present import grade_text
+from privcore.present import attack_text, grade_text
 from privcore.present.verdict import Verdict
 
 
@@ -59,7 +59,7 @@ class Audit(RiskMeasures):
             *([grade_text.summary(self.grade)] if self.grade else []),
             aligned((tr(name), figure) for name, figure in words.figures(self).items()),
             aligned(words.treatments(self, self.level_names)),
-            *([f"\n{words.population_summary(estimate)}"] if estimate else []),
+            *([f"\n{attack_text.population_summary(estimate)}"] if estimate else []),
             "".join(f"\n- {said(risk)}" for risk in words.remaining_risks(self)),
         )
         return "\n".join(map(said, parts))

@@ -12,7 +12,7 @@ from privcore.anonymity.risk.population import estimate_uniques
 from privcore.api.table_session import TableSession
 from privcore.language import tr
 from privcore.present import anonymity_charts as charts
-from privcore.present import anonymity_text as words
+from privcore.present import attack_text as words
 from privcore.present.verdict import Verdict
 
 _MOST_CHOICES = 2000

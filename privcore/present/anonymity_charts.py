@@ -12,7 +12,7 @@ from privcore.anonymity.risk.attacks import Step
 from privcore.formatting import listed
 from privcore.language import tr
 from privcore.present import text
-from privcore.present.anonymity_text import size_buckets, size_names
+from privcore.present.class_sizes import size_buckets, size_names
 from privcore.present.style import CAUTION, NEUTRAL, PROTECTED, RISK, TONES, figure
 
 

@@ -5,9 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from privcore.anonymity.generalized import GeneralizedTable
 from privcore.anonymity.hierarchies.hierarchy import Hierarchy
 from privcore.anonymity.hierarchies.levels import level_title
-from privcore.anonymity.risk.attacks import Inference
 from privcore.anonymity.risk.audit import RiskMeasures
-from privcore.anonymity.risk.population import PopulationUniques
 from privcore.formatting import listed
 from privcore.language import Message, constant, said, sentences, tr, tr_n
 from privcore.present.text import percent, shorten, value
@@ -313,66 +311,6 @@ def search_summary(generalized: GeneralizedTable, *, by_recipe: bool = False) ->
     return tr("Best found in the time allowed, not proven optimal: it {keeps}.", keeps=keeps)
 
 
-def inference_verdict(inference: Inference, target_k: int) -> Verdict:
-    if not inference.rows:
-        return Verdict("caution", tr("No released row fits what the neighbour knows."))
-    sentence = (
-        tr_n("{count} row remains.", "{count} rows remain.", inference.rows)
-        if inference.people == inference.rows
-        else tr_n(
-            "{count} row remains, of {people}.",
-            "{count} rows remain, of {people}.",
-            inference.rows,
-            people=_people(inference.people),
-        )
-    )
-    learned, certain, likely = [], False, False
-    for name, values in inference.values.items():
-        known = [(shorten(text), rows) for text, rows in values if text]
-        if len(known) == 1:
-            certain = True
-            learned.append(
-                tr("The only {name} among them is {value}.", name=name, value=known[0][0])
-            )
-        elif known:
-            share = percent(known[0][1] / inference.rows)
-            likely |= known[0][1] >= 0.8 * inference.rows
-            learned.append(
-                tr(
-                    "The best guess at {name} is {value} ({share}).",
-                    name=name,
-                    value=known[0][0],
-                    share=share,
-                )
-            )
-    exposed = certain or inference.people < target_k
-    return Verdict(
-        "risk" if exposed else "caution" if likely else "met", sentence, sentences(learned)
-    )
-
-
-def population_summary(estimate: PopulationUniques) -> str:
-    models = {"Zayatz": estimate.zayatz, "Pitman": estimate.pitman}
-    shares = [
-        tr("{share} ({model})", share=percent(share), model=name)
-        for name, share in models.items()
-        if share is not None
-    ]
-    if not shares:
-        return tr("No estimate: both models reason from unique rows, and there are none.")
-    either = (
-        tr("{first} or {second}", first=shares[0], second=shares[1]) if shares[1:] else shares[0]
-    )
-    found = tr(
-        "An estimated {share} of the {people:,} people are unique in the population. "
-        "These are estimates, and assume a random sample.",
-        share=either,
-        people=estimate.population,
-    )
-    unfit = tr("Pitman's model does not fit this table.") if estimate.pitman is None else ""
-    return sentences([found, unfit])
-
-
 def level_with_example(hierarchy: Hierarchy, level: int) -> str:
     before, after = (shorten(value(text), 24) for text in hierarchy.examples[level])
     fits = len(before.encode()) + len(after.encode()) <= 42  # A Chinese character is three bytes.
@@ -395,33 +333,3 @@ def figures(audit: RiskMeasures) -> dict[str, str]:
     if audit.l is not None and audit.t is not None:
         shown |= {"l": f"{audit.l:,}", "t": f"{audit.t:.3f}"}
     return shown
-
-
-def size_names(k: int) -> dict[Tone, str]:
-    return {
-        "risk": tr("Unique"),
-        "caution": tr("Others under k = {k}", k=k),
-        "met": tr("Large enough"),
-    }
-
-
-def size_buckets(generalized: GeneralizedTable) -> list[tuple[str, int, Tone]]:
-    """Rows by the size of their class, from unique to large enough."""
-    k = generalized.protection.k
-    sizes, rows = (
-        generalized.classes.sizes[generalized.kept],
-        generalized.classes.rows[generalized.kept],
-    )
-    edges = sorted({1, 2, 3, 5, 10, 20, 50, 100, k})
-    buckets: list[tuple[str, int, Tone]] = []
-    for low, high in zip(edges, [*edges[1:], 0], strict=True):
-        label = f"{low}+" if not high else str(low) if high == low + 1 else f"{low}–{high - 1}"
-        within = (sizes >= low) & (sizes < high) if high else sizes >= low
-        buckets.append(
-            (
-                label,
-                int(rows[within].sum()),
-                "risk" if low == 1 else "caution" if low < k else "met",
-            )
-        )
-    return buckets

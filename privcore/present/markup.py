@@ -5,7 +5,7 @@ from html import escape
 import pandas as pd
 
 from privcore.anonymity.generalized import GeneralizedTable
-from privcore.present.anonymity_text import size_buckets, size_names
+from privcore.present.class_sizes import size_buckets, size_names
 from privcore.present.style import TONES
 from privcore.present.text import shorten
 

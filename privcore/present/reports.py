@@ -28,6 +28,7 @@ from privcore.present import (
     promise_text,
     text,
 )
+from privcore.present.class_sizes import size_buckets
 from privcore.present.glossary import GLOSSARY
 from privcore.present.policy_graphs import edge_text, joining_edges
 from privcore.present.promise_text import Review
@@ -162,7 +163,7 @@ def _sizes(generalized: GeneralizedTable) -> list[_Bar]:
             tone,
             f"{count:,}",
         )
-        for label, count, tone in anonymity_text.size_buckets(generalized)
+        for label, count, tone in size_buckets(generalized)
     ]
 
 

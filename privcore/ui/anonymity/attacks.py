@@ -54,12 +54,11 @@ def neighbour(session: TableSession) -> None:
         placeholder=tr("Choose options"),
     )
     known, ruled_out = {}, {}
+    example = session.generalized.kept_rows[:1]
     with st.container(horizontal=True):
         for name in names:
             choices = closer_look.commonest_values(session, name)
-            first = next(
-                iter(prepared.table[name].take(session.generalized.kept_rows[:1]).cells()), None
-            )
+            first = next(iter(prepared.table[name].take(example).cells()), None)
             known[name] = st.selectbox(
                 text.markdown(name),
                 choices,

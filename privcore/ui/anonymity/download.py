@@ -43,20 +43,21 @@ def offer(session: TableSession) -> None:
         title = tr("Risks that remain")
         st.warning(f"**{title}**\n" + "".join(f"\n- {markdown(risk)}" for risk in risks))
     (_write_beside if session.streamed else _buttons)(session, check)
-    filing = widgets.lazy_expander(
-        tr("Purpose and recipient, for the report"), "filing", compact=True
-    )
-    if filing.open:
-        with filing, st.container(horizontal=True):
-            for name, label in (("purpose", tr("Purpose")), ("recipient", tr("Recipient"))):
-                store = partial(setattr, session, name)
-                st.text_input(
-                    label, **widgets.bound(session.key(name), getattr(session, name), store)
-                )
+    _ask_filing(session)
     identifiers = session.prepared.roles.dropped
     dropped = tr("{names} will be dropped.", names=listed(identifiers, 20)) if identifiers else ""
     shuffled = tr("Rows are shuffled, and the file is audited again before you get it.")
     st.caption(markdown(sentences([dropped, shuffled, ONE_LAYER])))
+
+
+def _ask_filing(session: TableSession) -> None:
+    box = widgets.lazy_expander(tr("Purpose and recipient, for the report"), "filing", compact=True)
+    if not box.open:
+        return
+    with box, st.container(horizontal=True):
+        for name, label in (("purpose", tr("Purpose")), ("recipient", tr("Recipient"))):
+            store = partial(setattr, session, name)
+            st.text_input(label, **widgets.bound(session.key(name), getattr(session, name), store))
 
 
 def _settle(session: TableSession, *, offered_safe: bool) -> None:

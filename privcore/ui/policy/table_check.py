@@ -37,15 +37,12 @@ class _Choices:
     release: bool = False
     corrections: Mapping[str, str | None] = field(default_factory=dict)
     chose_report: bool | None = None
-    chose_recipient: bool = False
 
     @property
     def in_report(self) -> bool:
         """A sample policy says nothing about a real table, nor does a recipient nobody chose."""
         fitting = bool(self.session.sample) or not current_batch().current.sample
-        return fitting and (
-            self.chose_recipient if self.chose_report is None else self.chose_report
-        )
+        return fitting and bool(self.chose_report)
 
     def run(self, review: PolicyReview, *, release: bool) -> TableCheck:
         return check_session(
@@ -54,8 +51,10 @@ class _Choices:
 
 
 def _change(name: str, value: object) -> None:
-    changes = {name: value} | ({"chose_recipient": True} if name == "recipient" else {})
-    st.session_state["check"] = replace(st.session_state["check"], **changes)
+    check = replace(st.session_state["check"], **{name: value})
+    if name == "recipient" and check.chose_report is None:
+        check = replace(check, chose_report=True)
+    st.session_state["check"] = check
 
 
 def check_table(session: TableSession, review: PolicyReview) -> None:
